@@ -1,0 +1,11 @@
+add_subdirectory(support)
+
+add_subdirectory(cpu)
+
+add_subdirectory(cosim)
+
+add_subdirectory(soc)
+
+add_subdirectory(study)
+
+add_subdirectory(cli)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Values as people type them. `what` names the option or field in the InputError of a bad one.
+namespace cvp {
+
+// Trimmed and in lower case, as names of variants, ciphers and choices are compared.
+std::string normal_name(std::string_view text);
+
+// "; did you mean 'x'?" if a candidate is close to `word`, or else "; choose from a, b".
+std::string suggestion(std::string_view word, const std::vector<std::string>& candidates);
+
+// The index of `text` among `choices`.
+size_t parse_choice(std::string_view what, std::string_view text,
+                    const std::vector<std::string>& choices);
+
+// Decimal or 0x hexadecimal, with optional underscores and a binary suffix (64K, 16 MiB, 1G).
+uint64_t parse_number(std::string_view what, std::string_view text, uint64_t min = 0,
+                      uint64_t max = UINT64_MAX);
+
+// Hexadecimal bytes in groups, which spaces, colons, commas or dashes may part and 0x may start.
+std::vector<uint8_t> parse_hex(std::string_view what, std::string_view text);
+
+std::string to_hex(std::span<const uint8_t> bytes);
+
+}  // namespace cvp

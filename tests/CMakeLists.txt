@@ -1,0 +1,29 @@
+find_package(Catch2 2.13 REQUIRED)
+include(Catch)
+
+add_library(test_main STATIC support/main.cpp)
+ciphervp_host_target(test_main)
+target_compile_options(test_main PRIVATE -O0)
+target_link_libraries(test_main PUBLIC Catch2::Catch2 PkgConfig::systemc fmt::fmt)
+target_compile_definitions(test_main PUBLIC CATCH_CONFIG_FAST_COMPILE)
+
+# ciphervp_add_test(NAME SOURCES file... [LIBRARIES library...] [DEPENDS target...])
+# CTest runs each test case in a process of its own, because SystemC elaborates only once.
+function(ciphervp_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;DEPENDS")
+  add_executable(${name} ${arg_SOURCES})
+  ciphervp_host_target(${name})
+  # Optimising Catch2's macros takes longer than running them.
+  target_compile_options(${name} PRIVATE -O0)
+  target_link_libraries(${name} PRIVATE test_main ${arg_LIBRARIES})
+  if(arg_DEPENDS)
+    add_dependencies(${name} ${arg_DEPENDS})
+  endif()
+  catch_discover_tests(${name} TEST_PREFIX "${name}: " PROPERTIES TIMEOUT 300)
+endfunction()
+
+add_subdirectory(platform)
+add_subdirectory(models)
+add_subdirectory(rtl)
+add_subdirectory(firmware)
+add_subdirectory(bench)

@@ -1,0 +1,7 @@
+add_subdirectory(support)
+
+add_subdirectory(cpu)
+
+add_subdirectory(soc)
+
+add_subdirectory(cli)
