@@ -18,6 +18,7 @@ set(CIPHERVP_FIRMWARE_DIR ${PROJECT_BINARY_DIR}/share/ciphervp/firmware)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Dependencies)
 include(Libraries)
+include(Rtl)
 include(CTest)
 
 add_subdirectory(platform)
