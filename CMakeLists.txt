@@ -17,6 +17,7 @@ set(CIPHERVP_FIRMWARE_DIR ${PROJECT_BINARY_DIR}/share/ciphervp/firmware)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Dependencies)
+include(Firmware)
 include(Libraries)
 include(Rtl)
 include(CTest)

@@ -1,0 +1,1 @@
+ciphervp_add_firmware(hello SOURCES apps/hello.c)
