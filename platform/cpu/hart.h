@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 
 #include "platform/cpu/platform.h"
+#include "platform/cpu/profile.h"
 #include "platform/cpu/timing.h"
 #include "platform/cpu/trap.h"
 
@@ -19,9 +19,12 @@ bool jit_available();
 struct HartConfig {
   Engine engine = Engine::kJit;
   TimingProfile timing = TimingProfile::nios2s();
-  uint32_t ram_wait_states = 0;       // added to each data access to RAM
-  uint32_t icache_bytes = 0;          // a power of two from 32, or 0 for no instruction cache
-  CustomUnit* custom_unit = nullptr;  // without one, custom-0 is illegal
+  uint32_t ram_wait_states = 0;         // added to each data access to RAM; at most 1000
+  uint32_t icache_bytes = 0;            // a power of two from 32, or 0 for no instruction cache
+  CustomUnit* custom_unit = nullptr;    // without one, custom-0 is illegal
+  bool profile = false;                 // collect what Hart::profile() returns
+  uint32_t jit_threshold = 24;          // visits to a jump's target before it is translated
+  uint32_t jit_cache_bytes = 32 << 20;  // when this is full, all translations are dropped
 };
 
 enum class StopReason : uint8_t {
@@ -53,6 +56,10 @@ class Hart {
   // Runs up to the first instruction boundary at or after `deadline`, or until another reason to
   // stop. An interrupt that is due on that boundary is taken by the next call.
   StopReason run(uint64_t deadline);
+
+  // Executes one instruction, or enters its trap, ignoring interrupts, breakpoints and sleep.
+  // Returns kDeadline if nothing else happened.
+  StopReason step();
 
   // From inside a Platform call: these take effect once the current instruction has finished.
   void lower_deadline(uint64_t cycle);
@@ -90,6 +97,22 @@ class Hart {
   int add_watch(uint32_t address, uint32_t length, Access access, WatchAction action);
   void remove_watch(int watch);
   const WatchHit& watchpoint_hit() const;
+
+  // Between runs. run() stops before a breakpoint even if it starts there: step() past it.
+  void add_breakpoint(uint32_t address);
+  void remove_breakpoint(uint32_t address);
+
+  // Between runs. While there is an observer, either engine executes step by step.
+  void set_observer(Observer* observer);
+
+  // Between runs. Empty unless HartConfig::profile is set.
+  Profile profile();
+
+  struct JitStatistics {
+    uint64_t translations = 0;
+    uint64_t cache_flushes = 0;
+  };
+  JitStatistics jit_statistics() const;
 
  private:
   struct Parts;

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "platform/cpu/trap.h"
+
 // What a hart sees of the machine around it.
 namespace cvp::cpu {
 
@@ -30,8 +32,8 @@ struct WatchHit {
 
 // `cycle` is the one on which the accessing instruction starts. Inside these calls Hart::pc(),
 // cycles() and instructions() describe that instruction, and Hart::set_interrupt, lower_deadline,
-// request_stop, invalidate, add_watch and remove_watch may be called. Hart::reg() is valid only
-// between runs. A call must not throw.
+// request_stop, invalidate, add_watch and remove_watch may be called. Hart::reg() may be read.
+// A call must not throw.
 class Platform {
  public:
   virtual ~Platform() = default;
@@ -45,6 +47,31 @@ class Platform {
 
   // Firmware has just read or written a range watched with WatchAction::kNotify.
   virtual void watched(const WatchHit& /*hit*/) {}
+
+  // Offered each ebreak, for semihosting. It may set registers. If it returns true, the ebreak
+  // retires like an ALU instruction instead of trapping.
+  virtual bool ebreak() { return false; }
+};
+
+struct Retired {
+  uint64_t cycle = 0;  // on which it started
+  uint32_t pc = 0;
+  uint32_t bits = 0;
+  uint32_t rd = 0;     // 0 if it wrote no register
+  uint32_t value = 0;  // of rd
+  // Of a load, store or atomic, whose `size` is not 0.
+  uint32_t address = 0;
+  uint32_t size = 0;
+  uint32_t stored = 0;  // the register stored
+};
+
+// Sees every step of a hart, after it has happened.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  virtual void retired(const Retired& instruction) = 0;
+  // `cycle` is the first of the handler.
+  virtual void trapped(const Trap& trap, uint64_t cycle) = 0;
 };
 
 // The unit behind the custom-0 opcode.

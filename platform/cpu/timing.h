@@ -27,7 +27,7 @@ enum class Cost : uint8_t {
 };
 
 struct TimingProfile {
-  static constexpr uint32_t kMaxCycles = 10'000;
+  static constexpr uint32_t kMaxCycles = 1000;
 
   std::string name;
   std::array<uint32_t, static_cast<size_t>(Cost::kCount)> cycles{};  // each 1 to kMaxCycles
