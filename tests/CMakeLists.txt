@@ -7,6 +7,16 @@ target_compile_options(test_main PRIVATE -O0)
 target_link_libraries(test_main PUBLIC Catch2::Catch2 PkgConfig::systemc fmt::fmt)
 target_compile_definitions(test_main PUBLIC CATCH_CONFIG_FAST_COMPILE)
 
+set(CIPHERVP_TEST_FIRMWARE_DIR ${CMAKE_CURRENT_BINARY_DIR}/images)
+
+# Runs cvp and other programs. A test that links it also DEPENDS on cvp.
+ciphervp_add_library(test_process SOURCES support/process.cpp
+                     PRIVATE Boost::filesystem Threads::Threads)
+target_compile_options(test_process PRIVATE -O0)
+foreach(folder CIPHERVP_BIN_DIR CIPHERVP_FIRMWARE_DIR CIPHERVP_TEST_FIRMWARE_DIR)
+  target_compile_definitions(test_process PRIVATE ${folder}="${${folder}}")
+endforeach()
+
 # ciphervp_add_test(NAME SOURCES file... [LIBRARIES library...] [DEPENDS target...])
 # CTest runs each test case in a process of its own, because SystemC elaborates only once.
 function(ciphervp_add_test name)

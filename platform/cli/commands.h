@@ -1,0 +1,10 @@
+#pragma once
+
+#include "platform/cli/command_line.h"
+
+// Each subcommand gets the arguments after its name, and returns the exit status.
+namespace cvp::cli {
+
+int run_command(const Arguments& arguments);
+
+}  // namespace cvp::cli

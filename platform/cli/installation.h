@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+
+// Where cvp's other parts are. They are found from the program's own path, so a build tree or an
+// installation can be moved.
+namespace cvp::cli {
+
+// The folder that holds bin/, lib/ and share/.
+inline std::filesystem::path installation_root() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+}
+
+inline std::filesystem::path plugin_directory() { return installation_root() / "lib/ciphervp"; }
+
+inline std::filesystem::path firmware_directory() {
+  return installation_root() / "share/ciphervp/firmware";
+}
+
+}  // namespace cvp::cli

@@ -1,0 +1,111 @@
+#include "platform/cli/machine_options.h"
+
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <map>
+
+#include "platform/soc/memory_map.h"
+#include "platform/support/error.h"
+#include "platform/support/text.h"
+
+namespace cvp::cli {
+namespace {
+
+using Units = std::map<std::string, double>;
+
+constexpr uint64_t kPageBytes = 4096;
+constexpr uint64_t kMaxQuantum = 100'000'000;  // Longer ones would keep Ctrl-C waiting.
+constexpr uint64_t kMaxWaitStates = 10'000;
+constexpr uint64_t kMinCacheBytes = 32;
+constexpr uint64_t kMaxCacheBytes = 1 << 20;
+
+// A positive number, which may have a fraction, and one of `units`.
+double parse_quantity(std::string_view what, const std::string& text, const Units& units,
+                      std::string_view examples) {
+  const std::string word = normal_name(text);
+  double value = 0;
+  const auto [rest, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+  const auto unit = units.find(normal_name(rest));
+  if (error != std::errc() || unit == units.end() || !std::isfinite(value) || value <= 0) {
+    throw InputError("{}: '{}' is not a positive value such as {}", what, text, examples);
+  }
+  return value * unit->second;
+}
+
+uint64_t parse_clock(const std::string& text) {
+  const Units units = {{"", 1},    {"hz", 1},    {"k", 1e3}, {"khz", 1e3},
+                       {"m", 1e6}, {"mhz", 1e6}, {"g", 1e9}, {"ghz", 1e9}};
+  const double hz = parse_quantity("--clock", text, units, "50MHz or 1.2GHz");
+  if (hz < 1e3 || hz > 1e10) {
+    throw InputError("--clock: '{}' is outside 1 kHz to 10 GHz; give a unit, as in 50MHz", text);
+  }
+  return std::llround(hz);
+}
+
+uint32_t parse_ram(const std::string& text) {
+  const uint64_t bytes = parse_number("--ram", text, 0, soc::kMaxRamBytes);
+  if (bytes == 0 || bytes % kPageBytes != 0) {
+    throw InputError("--ram: '{}' is not a positive multiple of 4K; give a unit, as in 256M", text);
+  }
+  return bytes;
+}
+
+cpu::HartConfig hart_config(const CommandLine& line) {
+  cpu::HartConfig hart;
+  if (const auto text = line.value("engine")) {
+    const bool jit = parse_choice("--engine", *text, {"jit", "interp"}) == 0;
+    hart.engine = jit ? cpu::Engine::kJit : cpu::Engine::kInterpreter;
+  }
+  if (const auto text = line.value("timing")) hart.timing = cpu::TimingProfile::load(*text);
+  if (const auto text = line.value("ram-wait")) {
+    hart.ram_wait_states = parse_number("--ram-wait", *text, 0, kMaxWaitStates);
+  }
+  if (const auto text = line.value("icache")) {
+    hart.icache_bytes = parse_number("--icache", *text, 0, kMaxCacheBytes);
+    if (hart.icache_bytes != 0 &&
+        (hart.icache_bytes < kMinCacheBytes || !std::has_single_bit(hart.icache_bytes))) {
+      throw InputError("--icache: '{}' is neither 0 nor a power of two from 32", *text);
+    }
+  }
+  return hart;
+}
+
+}  // namespace
+
+void add_machine_options(CommandLine& line) {
+  line.section("Limits");
+  line.option("max-cycles", "N", "stop with status 124 after N CPU cycles");
+  line.option("timeout", "SECONDS", "stop with status 124 after this much host time");
+  line.section("Machine");
+  line.option("cpu", "iss", "what runs the firmware: the instruction-set simulator");
+  line.option("engine", "jit|interp", "the simulator's engine (default jit); cycles are the same");
+  line.option("timing", "PROFILE", "nios2s (default), ideal, or a TOML file of cycle costs");
+  line.option("clock", "FREQUENCY", "the CPU's clock (default 50MHz)");
+  line.option("ram", "SIZE", "RAM at 0x80000000, up to 2G (default 128M)");
+  line.option("ram-wait", "CYCLES", "wait states of the CPU's accesses to RAM (default 0)");
+  line.option("icache", "SIZE", "a direct-mapped instruction cache (default 0: none)");
+  line.option("quantum", "CYCLES",
+              "how far the CPU runs ahead of SystemC (default 100000); changes no result");
+}
+
+soc::Config machine_config(const CommandLine& line) {
+  soc::Config config;
+  config.hart = hart_config(line);
+  if (const auto text = line.value("cpu")) parse_choice("--cpu", *text, {"iss"});
+  if (const auto text = line.value("clock")) config.clock_hz = parse_clock(*text);
+  if (const auto text = line.value("ram")) config.ram_bytes = parse_ram(*text);
+  if (const auto text = line.value("quantum")) {
+    config.quantum = parse_number("--quantum", *text, 1, kMaxQuantum);
+  }
+  if (const auto text = line.value("max-cycles")) {
+    config.max_cycles = parse_number("--max-cycles", *text, 1);
+  }
+  if (const auto text = line.value("timeout")) {
+    const Units units = {{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+    config.host.timeout_seconds = parse_quantity("--timeout", *text, units, "60, 0.5 or 2min");
+  }
+  return config;
+}
+
+}  // namespace cvp::cli

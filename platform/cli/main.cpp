@@ -1,0 +1,76 @@
+#include <array>
+#include <cstdlib>
+#include <systemc>
+
+#include "platform/cli/commands.h"
+#include "platform/cli/terminal.h"
+#include "platform/soc/outcome.h"
+#include "platform/support/error.h"
+#include "platform/support/text.h"
+
+namespace cvp::cli {
+namespace {
+
+struct Command {
+  const char* name;
+  int (*function)(const Arguments&);
+  const char* summary;
+};
+
+constexpr std::array kCommands = {
+    Command{"run", run_command, "run a firmware image on the SoC"},
+};
+
+void print_help() {
+  fmt::print(
+      "Usage: cvp COMMAND [OPTION]...\n\n"
+      "CipherVP: a virtual RISC-V SoC with cipher peripherals, as fast models or as RTL.\n\n"
+      "Commands:\n");
+  for (const Command& command : kCommands) {
+    fmt::print("  {:<10}{}\n", command.name, command.summary);
+  }
+  fmt::print("\n'cvp COMMAND --help' lists a command's options. 'cvp --version' names versions.\n");
+}
+
+int dispatch(const Arguments& arguments) {
+  if (arguments.empty()) throw InputError("no command given; 'cvp --help' lists them");
+  const std::string name = normal_name(arguments.front());
+  const Arguments rest(arguments.begin() + 1, arguments.end());
+  if (name == "help" && !rest.empty()) return dispatch({rest.front(), "--help"});
+  if (name == "--help" || name == "-h" || name == "help") {
+    print_help();
+    return 0;
+  }
+  if (name == "--version") {
+    fmt::print("cvp {} (SystemC {}, Verilator {})\n", CIPHERVP_VERSION, sc_core::sc_release(),
+               CIPHERVP_VERILATOR_VERSION);
+    return 0;
+  }
+  std::vector<std::string> names;
+  for (const Command& command : kCommands) {
+    if (name == command.name) return command.function(rest);
+    names.emplace_back(command.name);
+  }
+  names.insert(names.end(), {"--help", "--version"});
+  throw InputError("unknown command '{}'{}", arguments.front(), suggestion(name, names));
+}
+
+}  // namespace
+}  // namespace cvp::cli
+
+int sc_main(int argc, char* argv[]) {
+  try {
+    return cvp::cli::dispatch({argv + 1, argv + argc});
+  } catch (const cvp::InputError& error) {
+    cvp::cli::print_message(error.what());
+    return cvp::soc::kStatusBadInput;
+  } catch (const std::exception& error) {
+    cvp::cli::print_message(error.what());
+    return cvp::soc::kStatusFault;
+  }
+}
+
+int main(int argc, char* argv[]) {
+  setenv("SC_COPYRIGHT_MESSAGE", "DISABLE", 1);
+  return sc_core::sc_elab_and_sim(argc, argv);
+}

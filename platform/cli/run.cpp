@@ -1,0 +1,100 @@
+#include <unistd.h>
+
+#include <list>
+
+#include "platform/cli/commands.h"
+#include "platform/cli/machine_options.h"
+#include "platform/cli/stats.h"
+#include "platform/cli/terminal.h"
+#include "platform/soc/soc.h"
+#include "platform/support/error.h"
+#include "platform/support/output_file.h"
+#include "platform/support/text.h"
+
+namespace cvp::cli {
+namespace {
+
+constexpr const char* kStatuses =
+    "Exit status:\n"
+    "  0 to 123  the firmware's own; a larger code gives 123\n"
+    "  124       --max-cycles or --timeout was reached\n"
+    "  125       a bad argument or file\n"
+    "  126       a fault, such as a trap with no handler or a sleep that nothing can end\n";
+
+soc::Preload parse_load(const std::string& text) {
+  const size_t at = text.rfind('@');
+  if (at == std::string::npos) throw InputError("--load: '{}' is not FILE@ADDRESS", text);
+  const uint64_t address = parse_number("--load", text.substr(at + 1), 0, UINT32_MAX);
+  return {text.substr(0, at), static_cast<uint32_t>(address)};
+}
+
+// A range of RAM that goes to a file when the run ends.
+class Dump {
+ public:
+  Dump(const std::string& text, soc::Range ram) {
+    const size_t colon = text.find(':');
+    const size_t equals = text.find('=', colon);
+    if (equals == std::string::npos) {
+      throw InputError("--dump: '{}' is not ADDRESS:LENGTH=FILE", text);
+    }
+    const uint64_t address = parse_number("--dump", text.substr(0, colon));
+    length_ = parse_number("--dump", text.substr(colon + 1, equals - colon - 1));
+    if (!ram.contains(address, length_)) {
+      throw InputError("--dump: '{}' is outside RAM; {}", text, soc::describe_ram(ram));
+    }
+    offset_ = address - ram.base;
+    file_.emplace(text.substr(equals + 1));
+  }
+
+  void write(std::span<const uint8_t> ram) {
+    file_->write(ram.subspan(offset_, length_));
+    file_->commit();
+  }
+
+ private:
+  uint64_t offset_;
+  uint64_t length_;
+  std::optional<OutputFile> file_;
+};
+
+soc::Config run_config(const CommandLine& line) {
+  soc::Config config = machine_config(line);
+  config.image = line.required("IMAGE");
+  for (const std::string& text : line.values("load")) config.preloads.push_back(parse_load(text));
+  config.uart_input = line.value("uart-in");
+  if (!config.uart_input) config.host.live_input = STDIN_FILENO;
+  config.host.until = line.value("until").value_or("");
+  if (line.has("until") && config.host.until.empty()) throw InputError("--until: TEXT is empty");
+  attend(config.host);
+  return config;
+}
+
+}  // namespace
+
+int run_command(const Arguments& arguments) {
+  CommandLine line("run IMAGE [OPTION]...",
+                   "Runs a 32-bit RISC-V ELF image, with the UART on standard input and output.",
+                   kStatuses);
+  line.operand("IMAGE");
+  line.option("uart-in", "FILE", "feed the UART from FILE, a byte every 500 cycles");
+  line.option("until", "TEXT", "end with status 0 once the UART has printed TEXT");
+  line.repeated("load", "FILE@ADDRESS", "put a file's bytes into RAM, over the image");
+  line.repeated("dump", "ADDRESS:LENGTH=FILE", "save a range of RAM, however the run ends");
+  StatsFile::add_option(line);
+  add_machine_options(line);
+  if (!line.parse(arguments)) return 0;
+
+  soc::Soc machine(run_config(line));
+  std::list<Dump> dumps;
+  for (const std::string& text : line.values("dump")) dumps.emplace_back(text, machine.ram_range());
+  StatsFile stats(line);
+
+  const soc::Outcome outcome = machine.run();
+  clear_progress();
+  if (!outcome.message.empty()) print_message(outcome.message);
+  stats.write(outcome);
+  for (Dump& dump : dumps) dump.write(machine.ram());
+  return outcome.status();
+}
+
+}  // namespace cvp::cli

@@ -1,0 +1,35 @@
+#include "platform/cli/stats.h"
+
+#include <nlohmann/json.hpp>
+
+namespace cvp::cli {
+
+using Json = nlohmann::ordered_json;
+
+void StatsFile::add_option(CommandLine& line) {
+  line.option("stats", "FILE", "write cycle counts as JSON, however the run ends");
+}
+
+StatsFile::StatsFile(const CommandLine& line) {
+  if (const auto path = line.value("stats")) file_.emplace(*path);
+}
+
+void StatsFile::write(const soc::Outcome& outcome) { write(outcome, Json::object()); }
+
+void StatsFile::write(const soc::Outcome& outcome, const Json& more) {
+  if (!file_) return;
+  Json exit = {{"reason", outcome.reason_name()}, {"code", outcome.status()}};
+  if (outcome.reason == soc::Reason::kFirmware) exit["firmware_code"] = outcome.code;
+  if (!outcome.message.empty()) exit["message"] = outcome.message;
+  Json stats = {{"schema", 1},
+                {"exit", exit},
+                {"cpu", {{"instructions", outcome.instructions}, {"cycles", outcome.cycles}}},
+                {"simulated_seconds", outcome.simulated_seconds},
+                {"host_seconds", outcome.host_seconds},
+                {"accelerators", Json::array()}};
+  stats.update(more);
+  file_->write(stats.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+  file_->commit();
+}
+
+}  // namespace cvp::cli

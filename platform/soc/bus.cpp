@@ -1,0 +1,100 @@
+#include "platform/soc/bus.h"
+
+#include <algorithm>
+
+#include "platform/support/error.h"
+
+namespace cvp::soc {
+
+class Bus::Route : public sc_core::sc_module, public Initiator {
+ public:
+  Route(const sc_core::sc_module_name& name, Bus& bus, Range range)
+      : sc_module(name), range(range), bus_(bus) {
+    socket.bind(*this);
+  }
+
+  // From the target's address to the bus's, clipped to what the bus maps.
+  uint64_t to_bus(uint64_t offset) const { return range.base + std::min(offset, range.size - 1); }
+
+  void invalidate_direct_mem_ptr(sc_dt::uint64 start, sc_dt::uint64 end) override {
+    if (start >= range.size) return;
+    for (int n = 0; n < bus_.socket.size(); ++n) {
+      bus_.socket[n]->invalidate_direct_mem_ptr(to_bus(start), to_bus(end));
+    }
+  }
+
+  const Range range;
+  tlm::tlm_initiator_socket<> socket{"socket"};
+
+ private:
+  Bus& bus_;
+};
+
+Bus::Bus(const sc_core::sc_module_name& name) : sc_module(name) { socket.bind(*this); }
+
+Bus::~Bus() = default;
+
+void Bus::map(Range range, TargetSocket& target) {
+  for (const auto& route : routes_) {
+    if (range.base <= route->range.last() && route->range.base <= range.last()) {
+      throw InputError("a device at {:#010x} overlaps the one at {:#010x}", range.base,
+                       route->range.base);
+    }
+  }
+  routes_.push_back(std::make_unique<Route>(sc_core::sc_gen_unique_name("route"), *this, range));
+  routes_.back()->socket.bind(target);
+}
+
+inline Bus::Route* Bus::find(uint64_t address) const {
+  if (recent_ != nullptr && recent_->range.contains(address)) return recent_;
+  for (const auto& route : routes_) {
+    if (route->range.contains(address)) return recent_ = route.get();
+  }
+  return nullptr;
+}
+
+bool Bus::maps(uint64_t address) const { return find(address) != nullptr; }
+
+void Bus::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+  const uint64_t address = payload.get_address();
+  const unsigned span = std::min(payload.get_data_length(), payload.get_streaming_width());
+  Route* route = find(address);
+  if (route == nullptr || !route->range.contains(address, span)) {
+    return payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
+  }
+  payload.set_address(address - route->range.base);
+  route->socket->b_transport(payload, delay);
+  payload.set_address(address);
+}
+
+bool Bus::get_direct_mem_ptr(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi) {
+  const uint64_t address = payload.get_address();
+  Route* route = find(address);
+  if (route == nullptr) {
+    dmi.allow_read_write();
+    dmi.set_start_address(address);
+    dmi.set_end_address(address);
+    return false;
+  }
+  payload.set_address(address - route->range.base);
+  const bool granted = route->socket->get_direct_mem_ptr(payload, dmi);
+  payload.set_address(address);
+  dmi.set_start_address(route->to_bus(dmi.get_start_address()));
+  dmi.set_end_address(route->to_bus(dmi.get_end_address()));
+  return granted;
+}
+
+unsigned Bus::transport_dbg(tlm::tlm_generic_payload& payload) {
+  const uint64_t address = payload.get_address();
+  const unsigned length = payload.get_data_length();
+  Route* route = find(address);
+  if (route == nullptr) return 0;
+  payload.set_address(address - route->range.base);
+  payload.set_data_length(std::min<uint64_t>(length, route->range.last() - address + 1));
+  const unsigned done = route->socket->transport_dbg(payload);
+  payload.set_address(address);
+  payload.set_data_length(length);
+  return done;
+}
+
+}  // namespace cvp::soc

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "platform/soc/core.h"
+
+namespace cvp::soc {
+
+struct Preload {
+  std::filesystem::path file;
+  uint32_t address = 0;
+};
+
+// How the machine meets the host. Of these, only live input can change a simulated result.
+struct HostConfig {
+  // Gets the UART's output in batches. Unset, it is dropped.
+  std::function<void(std::string_view)> print;
+  // A descriptor that feeds the UART as its bytes come, or -1.
+  int live_input = -1;
+  // Ends the run once the UART has printed it.
+  std::string until;
+  std::optional<double> timeout_seconds;
+  // Called about a hundred times a second. Returns a signal's number to end the run, or 0.
+  std::function<int(uint64_t cycles, uint64_t instructions)> heartbeat;
+};
+
+struct Config {
+  std::filesystem::path image;
+  std::vector<Preload> preloads;  // loaded after the image
+  std::optional<std::filesystem::path> uart_input;
+
+  CoreFactory make_core = make_iss;
+  cpu::HartConfig hart;
+  uint64_t clock_hz = 50'000'000;
+  uint32_t ram_bytes = 128 << 20;  // a multiple of 4096
+
+  // The most cycles that the CPU runs ahead of the SystemC kernel.
+  uint64_t quantum = 100'000;
+  uint64_t max_cycles = UINT64_MAX;
+
+  HostConfig host;
+
+  // The clock's period, to the nearest picosecond.
+  uint64_t period_ps() const { return (1'000'000'000'000 + clock_hz / 2) / clock_hz; }
+};
+
+}  // namespace cvp::soc

@@ -1,0 +1,113 @@
+#include "platform/soc/cpu.h"
+
+#include <algorithm>
+#include <bit>
+#include <stdexcept>
+
+#include "platform/soc/memory_map.h"
+
+namespace cvp::soc {
+
+static_assert(std::endian::native == std::endian::little, "payloads carry words in host order");
+
+Cpu::Cpu(const sc_core::sc_module_name& name, const Config& config, Wiring wiring)
+    : sc_module(name), config_(config), period_(config.period_ps()), wiring_(std::move(wiring)) {
+  socket.bind(*this);
+  payload_.set_data_ptr(reinterpret_cast<uint8_t*>(&data_));
+}
+
+void Cpu::end_of_elaboration() {
+  tlm::tlm_dmi dmi;
+  payload_.set_write();
+  payload_.set_address(kRamBase);
+  if (!socket->get_direct_mem_ptr(payload_, dmi) || !dmi.is_read_write_allowed()) {
+    throw std::logic_error("the CPU needs direct access to RAM");
+  }
+  const auto base = static_cast<uint32_t>(dmi.get_start_address());
+  const auto size = static_cast<uint32_t>(dmi.get_end_address() - base + 1);
+  core_ = config_.make_core(config_.hart, {dmi.get_dmi_ptr(), base, size}, *this);
+}
+
+void Cpu::invalidate_direct_mem_ptr(sc_dt::uint64 start, sc_dt::uint64 end) {
+  if (end >= kRamBase && start <= Range{kRamBase, config_.ram_bytes}.last()) {
+    throw std::logic_error("the CPU lost its direct access to RAM");
+  }
+}
+
+Cpu::Step Cpu::step(uint64_t limit) {
+  next_event_ = next_event();
+  const uint64_t deadline = std::min(limit, cycles_covering(next_event_));
+  Step result = Step::kAdvanced;
+  if (core_->asleep()) {
+    if (next_event_ >= kEndOfTime || core_->enabled_interrupts() == 0) return Step::kStuck;
+    core_->sleep_until(deadline);
+  } else {
+    running_ = true;
+    const auto reason = core_->run(std::min(deadline, core_->cycles() + config_.quantum));
+    running_ = false;
+    if (reason == cpu::StopReason::kFatalTrap) result = Step::kFatalTrap;
+  }
+  synchronize();
+  return result;
+}
+
+void Cpu::synchronize() {
+  const Picoseconds now = core_->cycles() * period_;
+  if (now > kernel_time()) wait(delay_until(now));
+  while (sc_core::sc_pending_activity_at_current_time()) wait(sc_core::SC_ZERO_TIME);
+  core_->set_interrupt(cpu::Interrupt::kSoftware, software_interrupt.read());
+  core_->set_interrupt(cpu::Interrupt::kTimer, timer_interrupt.read());
+  core_->set_interrupt(cpu::Interrupt::kExternal, external_interrupt.read());
+}
+
+void Cpu::yield() {
+  if (running_) core_->lower_deadline(0);
+}
+
+cpu::BusReply Cpu::load(uint32_t address, unsigned size, uint64_t cycle) {
+  return transport(tlm::TLM_READ_COMMAND, address, size, 0, cycle);
+}
+
+cpu::BusReply Cpu::store(uint32_t address, unsigned size, uint32_t value, uint64_t cycle) {
+  return transport(tlm::TLM_WRITE_COMMAND, address, size, value, cycle);
+}
+
+cpu::BusReply Cpu::transport(tlm::tlm_command command, uint32_t address, unsigned size,
+                             uint32_t value, uint64_t cycle) {
+  data_ = value;
+  payload_.set_command(command);
+  payload_.set_address(address);
+  payload_.set_data_length(size);
+  payload_.set_streaming_width(size);
+  payload_.set_dmi_allowed(false);
+  payload_.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
+
+  // The kernel is ahead only for the second access of an atomic whose first one waited.
+  const Picoseconds start = std::max(cycle * period_, kernel_time());
+  const uint64_t deltas = sc_core::sc_delta_count();
+  sc_core::sc_time delay = delay_until(start);
+  try {
+    socket->b_transport(payload_, delay);
+  } catch (const std::exception& error) {
+    wiring_.device_error(error);
+    return {};
+  }
+
+  if (sc_core::sc_delta_count() != deltas) {
+    yield();  // The device called wait(), so any line may have changed.
+  } else if (const Picoseconds event = next_event(); event < next_event_) {
+    next_event_ = event;
+    core_->lower_deadline(cycles_covering(event));
+  }
+  const Picoseconds end = kernel_time() + delay.value();
+  return {payload_.is_response_ok(), data_, end > start ? cycles_covering(end - start) : 0};
+}
+
+Picoseconds Cpu::next_event() const {
+  return std::min<Picoseconds>(kernel_time() + sc_core::sc_time_to_pending_activity().value(),
+                               kEndOfTime);
+}
+
+uint64_t Cpu::cycles_covering(Picoseconds time) const { return (time + period_ - 1) / period_; }
+
+}  // namespace cvp::soc

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <memory>
+
+#include "platform/soc/config.h"
+#include "platform/soc/target.h"
+
+namespace cvp::soc {
+
+// Puts a Core on the bus and keeps it in step with the SystemC kernel.
+//
+// The core runs ahead of the kernel, but never starts an instruction at or after the kernel's next
+// event. A device access may schedule an earlier one, so the deadline is looked at again after
+// each. Thus every event shows on the first instruction boundary that is not before it, whatever
+// the quantum, and threads switch only when something is due.
+class Cpu : public sc_core::sc_module, public Initiator, private cpu::Platform {
+ public:
+  // What the CPU needs of the machine besides the bus.
+  struct Wiring {
+    std::function<uint64_t(Picoseconds)> mtime;
+    std::function<void()> watched_store;
+    // An exception from a device, while Core::pc() is still that of the access.
+    std::function<void(const std::exception&)> device_error;
+  };
+
+  enum class Step : uint8_t {
+    kAdvanced,
+    kFatalTrap,
+    kStuck,  // asleep, and no event that could end the sleep is pending
+  };
+
+  tlm::tlm_initiator_socket<> socket{"socket"};
+  sc_core::sc_in<bool> software_interrupt{"software_interrupt"};
+  sc_core::sc_in<bool> timer_interrupt{"timer_interrupt"};
+  sc_core::sc_in<bool> external_interrupt{"external_interrupt"};
+
+  Cpu(const sc_core::sc_module_name& name, const Config& config, Wiring wiring);
+
+  // The core exists from the end of elaboration, when it gets RAM by DMI.
+  bool has_core() const { return core_ != nullptr; }
+  Core& core() const { return *core_; }
+
+  // From a thread: runs or sleeps up to the next event, the quantum's end or cycle `limit`, and
+  // then lets the kernel catch up.
+  Step step(uint64_t limit);
+  // From a thread: lets everything that is due happen, and samples the interrupt lines.
+  void synchronize();
+  // Ends the current step, if there is one, with the current instruction.
+  void yield();
+
+ private:
+  void end_of_elaboration() override;
+  void invalidate_direct_mem_ptr(sc_dt::uint64 start, sc_dt::uint64 end) override;
+
+  cpu::BusReply load(uint32_t address, unsigned size, uint64_t cycle) override;
+  cpu::BusReply store(uint32_t address, unsigned size, uint32_t value, uint64_t cycle) override;
+  uint64_t mtime(uint64_t cycle) override { return wiring_.mtime(cycle * period_); }
+  void watched(const cpu::WatchHit& /*hit*/) override { wiring_.watched_store(); }
+
+  cpu::BusReply transport(tlm::tlm_command command, uint32_t address, unsigned size, uint32_t value,
+                          uint64_t cycle);
+  Picoseconds next_event() const;
+  uint64_t cycles_covering(Picoseconds time) const;
+
+  const Config& config_;
+  const Picoseconds period_;
+  Wiring wiring_;
+  std::unique_ptr<Core> core_;
+  bool running_ = false;
+  Picoseconds next_event_ = 0;  // as the core's deadline has it
+  tlm::tlm_generic_payload payload_;
+  uint32_t data_ = 0;
+};
+
+}  // namespace cvp::soc

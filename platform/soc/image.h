@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "platform/soc/memory_map.h"
+
+namespace cvp::soc {
+
+struct Segment {
+  uint32_t address = 0;  // physical
+  uint32_t size = 0;     // in memory, where zeros follow `bytes`
+  std::string bytes;
+};
+
+// What a reset puts into RAM, and where the hart then starts.
+struct Image {
+  uint32_t entry = 0;
+  std::optional<uint32_t> tohost;
+  std::vector<Segment> segments;
+};
+
+// These throw InputError for a file that is bad, or does not fit into `ram`.
+Image read_elf(const std::filesystem::path& path, Range ram);
+Segment read_raw(const std::filesystem::path& path, uint32_t address, Range ram);
+
+// "RAM is 0x80000000 to 0x87ffffff (see --ram)", for messages.
+std::string describe_ram(Range ram);
+
+}  // namespace cvp::soc

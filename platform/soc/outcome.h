@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace cvp::soc {
+
+constexpr int kStatusLimit = 124;
+constexpr int kStatusBadInput = 125;
+constexpr int kStatusFault = 126;
+
+enum class Reason : uint8_t {
+  kFirmware,
+  kUntil,
+  kMaxCycles,
+  kTimeout,
+  kHostError,  // an InputError during the run, such as a full disk
+  kFault,
+  kSignal,
+};
+
+// Why a run ended.
+struct Ending {
+  Reason reason = Reason::kFirmware;
+  uint32_t code = 0;      // the firmware's exit code, or the signal's number
+  std::string message{};  // empty for kFirmware and kUntil
+
+  // The exit status of `cvp run`.
+  int status() const;
+  // "firmware", "max-cycles", ...
+  std::string_view reason_name() const;
+};
+
+struct Outcome : Ending {
+  uint64_t cycles = 0;
+  uint64_t instructions = 0;
+  double simulated_seconds = 0;
+  double host_seconds = 0;
+};
+
+}  // namespace cvp::soc

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "platform/soc/bus.h"
+#include "platform/soc/clint.h"
+#include "platform/soc/config.h"
+#include "platform/soc/cpu.h"
+#include "platform/soc/finisher.h"
+#include "platform/soc/host.h"
+#include "platform/soc/image.h"
+#include "platform/soc/outcome.h"
+#include "platform/soc/plic.h"
+#include "platform/soc/ram.h"
+#include "platform/soc/uart.h"
+
+namespace cvp::soc {
+
+// How a further device is wired in. It must live as long as the Soc.
+//
+// Its b_transport runs ahead of the kernel by `delay`, and what it adds to `delay` is wait states.
+// To change its line or act later, it notifies an event with at least that delay. It stops the run
+// by throwing or with SC_REPORT_ERROR, in b_transport or in a process.
+struct Attachment {
+  Range range;
+  TargetSocket* registers = nullptr;
+  // A write to RAM through this socket discards code translated from there; one by DMI does not.
+  InitiatorSocket* master = nullptr;
+  sc_core::sc_out<bool>* interrupt = nullptr;
+  unsigned source = 0;
+  // When firmware resets the machine; not at the start. The kernel has caught up, but the caller is
+  // another process, so a line still changes through an event.
+  std::function<void()> reset{};
+};
+
+// The whole machine. SystemC elaborates once, so a process builds one Soc and runs it once.
+class Soc : public sc_core::sc_module {
+ public:
+  // Reads the configuration's files, and throws InputError for a bad one.
+  SC_HAS_PROCESS(Soc);
+  explicit Soc(Config config, const sc_core::sc_module_name& name = "soc");
+  ~Soc() override;
+
+  // Before run(). Accelerator slots in which nothing is attached read as zero.
+  void attach(const Attachment& device);
+
+  Outcome run();
+
+  // From a device: ends the run once the current instruction has finished. A message gets the pc
+  // and cycle appended. The first ending counts.
+  void stop(Ending ending);
+
+  const Config& config() const { return config_; }
+  Range ram_range() const { return {kRamBase, config_.ram_bytes}; }
+  std::span<const uint8_t> ram() const { return ram_.bytes(); }
+  // During and after run().
+  Core& core() const { return cpu_.core(); }
+
+ private:
+  void before_end_of_elaboration() override;
+  sc_core::sc_signal<bool>& new_line();
+
+  void simulate();
+  void step();
+  void reset();
+  void load(const Segment& segment);
+  void serve_host();
+  void take_input(bool block);
+  void wait_for_input();
+  void read_tohost();
+  void stop_on(const std::exception& error);
+
+  const Config config_;
+  Host host_;
+  Image image_;
+  std::vector<std::unique_ptr<sc_core::sc_signal<bool>>> lines_;
+  Bus bus_{"bus"};
+  Ram ram_;
+  Cpu cpu_;
+  Clint clint_{"clint"};
+  Plic plic_{"plic"};
+  Uart uart_;
+  Finisher finisher_;
+  std::vector<std::unique_ptr<RegisterDevice>> empty_slots_;
+  std::vector<std::function<void()>> resets_;
+
+  bool reset_requested_ = false;
+  std::optional<Ending> ending_;
+};
+
+}  // namespace cvp::soc

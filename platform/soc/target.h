@@ -1,0 +1,50 @@
+#pragma once
+
+#include <systemc>
+#include <tlm>
+
+#include "platform/soc/picoseconds.h"
+
+namespace cvp::soc {
+
+// Any 32-bit socket of the base protocol, those of tlm_utils included.
+using TargetSocket = tlm::tlm_base_target_socket_b<>;
+using InitiatorSocket = tlm::tlm_base_initiator_socket_b<>;
+
+// A loosely-timed target: it completes a non-blocking transaction at once, and refuses DMI.
+class Target : public tlm::tlm_fw_transport_if<> {
+ public:
+  tlm::tlm_sync_enum nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+  bool get_direct_mem_ptr(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi) override;
+};
+
+// A loosely-timed initiator, to which no target has a response to send back.
+class Initiator : public tlm::tlm_bw_transport_if<> {
+ public:
+  tlm::tlm_sync_enum nb_transport_bw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+};
+
+// Turns payloads into aligned reads and writes of `narrowest` to 4 bytes, with no wait states.
+// `now` is the time of the access, which is ahead of the kernel's by the initiator's delay.
+class RegisterDevice : public sc_core::sc_module, public Target {
+ public:
+  tlm::tlm_target_socket<> socket{"socket"};
+
+  void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) final;
+  unsigned transport_dbg(tlm::tlm_generic_payload& payload) final;
+
+ protected:
+  RegisterDevice(const sc_core::sc_module_name& name, unsigned narrowest);
+
+  // What a read would give, with none of its side effects.
+  virtual uint32_t peek(uint32_t offset, Picoseconds now) const = 0;
+  virtual uint32_t read(uint32_t offset, Picoseconds now) { return peek(offset, now); }
+  virtual void write(uint32_t offset, uint32_t value, Picoseconds now) = 0;
+
+ private:
+  unsigned narrowest_;
+};
+
+}  // namespace cvp::soc
