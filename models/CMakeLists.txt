@@ -1,0 +1,20 @@
+ciphervp_add_library(cvp_shell
+  SOURCES shell/dma_schedule.cpp shell/pio_job.cpp shell/shell_model.cpp shell/stream_model.cpp)
+ciphervp_add_library(cvp_accelerator SOURCES shell/accelerator.cpp PUBLIC PkgConfig::systemc)
+
+include(Catalogue)
+ciphervp_add_firmware(crypt SOURCES ${CIPHERVP_HARDWARE_APP})
+
+# Entries of implementations that no longer exist must not linger.
+file(GLOB entries ${CIPHERVP_PLUGIN_DIR}/*.json)
+foreach(entry IN LISTS entries)
+  file(REMOVE ${entry})
+endforeach()
+
+file(GLOB catalogues CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */catalogue.json)
+foreach(catalogue IN LISTS catalogues)
+  cmake_path(GET catalogue PARENT_PATH cipher)
+  ciphervp_add_cipher(CATALOGUE ${CMAKE_CURRENT_SOURCE_DIR}/${catalogue}
+                      RTL ${PROJECT_SOURCE_DIR}/rtl/${cipher}
+                      FIRMWARE ${PROJECT_SOURCE_DIR}/firmware/ciphers/${cipher})
+endforeach()

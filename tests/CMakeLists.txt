@@ -21,6 +21,8 @@ endforeach()
 # CTest runs each test case in a process of its own, because SystemC elaborates only once.
 function(ciphervp_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;DEPENDS")
+function(ciphervp_add_test_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;DEPENDS;FOR")
   add_executable(${name} ${arg_SOURCES})
   ciphervp_host_target(${name})
   # Optimising Catch2's macros takes longer than running them.
@@ -29,7 +31,25 @@ function(ciphervp_add_test name)
   if(arg_DEPENDS)
     add_dependencies(${name} ${arg_DEPENDS})
   endif()
+endfunction()
+
+# ciphervp_add_test(NAME SOURCES file... [LIBRARIES library...] [DEPENDS target...])
+# CTest runs each test case in a process of its own, because SystemC elaborates only once.
+function(ciphervp_add_test name)
+  ciphervp_add_test_program(${ARGV})
   catch_discover_tests(${name} TEST_PREFIX "${name}: " PROPERTIES TIMEOUT 300)
+endfunction()
+
+# ciphervp_add_suite(NAME ... FOR implementation...)
+# CTest runs the whole program once for each implementation, which CVP_IMPLEMENTATION names.
+function(ciphervp_add_suite name)
+  ciphervp_add_test_program(${ARGV})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" FOR)
+  foreach(implementation IN LISTS arg_FOR)
+    add_test(NAME ${name}:${implementation} COMMAND ${name})
+    set_tests_properties(${name}:${implementation} PROPERTIES TIMEOUT 300
+                         ENVIRONMENT CVP_IMPLEMENTATION=${implementation})
+  endforeach()
 endfunction()
 
 add_subdirectory(platform)

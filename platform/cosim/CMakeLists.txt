@@ -1,0 +1,4 @@
+ciphervp_add_library(cvp_cosim
+  SOURCES axi_memory.cpp catalogue.cpp lockstep_shell.cpp plugins.cpp rtl_shell.cpp
+  PUBLIC cvp_shell cvp_support
+  PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})

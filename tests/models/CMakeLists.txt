@@ -1,0 +1,12 @@
+pkg_check_modules(cryptopp REQUIRED IMPORTED_TARGET GLOBAL libcrypto++)
+
+ciphervp_add_library(test_bench SOURCES bench.cpp messages.cpp reference.cpp
+                     PUBLIC cvp_cosim PRIVATE nlohmann_json::nlohmann_json PkgConfig::cryptopp)
+target_compile_definitions(test_bench PRIVATE CVP_PLUGIN_DIR="${CIPHERVP_PLUGIN_DIR}"
+                                              CVP_VECTOR_DIR="${CMAKE_CURRENT_SOURCE_DIR}/vectors")
+target_compile_options(test_bench PRIVATE -O0)
+
+ciphervp_add_test(shell SOURCES shell_test.cpp LIBRARIES test_bench DEPENDS impl-rc4-design2)
+
+get_property(variants GLOBAL PROPERTY CIPHERVP_VARIANTS)
+ciphervp_add_suite(conformance SOURCES conformance_test.cpp LIBRARIES test_bench FOR ${variants})

@@ -1,0 +1,44 @@
+/* What `cvp crypt` and its firmware say to each other through the file port. */
+#pragma once
+
+#include <stdint.h>
+
+enum {
+  CRYPT_MAX_STREAMS = 4,
+  CRYPT_MAX_KEY_BYTES = 4096,   /* and an IV's */
+  CRYPT_MAX_RESULT_BYTES = 255, /* of a tag or digest */
+};
+
+/* Firmware reads a request from the control channel, and writes a report to it. */
+enum { CRYPT_CONTROL_CHANNEL = 0 };
+
+/* Each stream's channels. Data is read from, and the result written to, the last. */
+enum { CRYPT_KEY_CHANNEL = 1, CRYPT_IV_CHANNEL, CRYPT_AAD_CHANNEL, CRYPT_DATA_CHANNEL };
+#define CRYPT_CHANNEL(stream, channel) (CRYPT_DATA_CHANNEL * (stream) + (channel))
+
+enum { CRYPT_ENCRYPT, CRYPT_DECRYPT, CRYPT_HASH, CRYPT_MAC };
+
+typedef struct {
+  uint32_t operation;
+  uint32_t streams;
+  uint32_t rounds;
+  uint32_t result_bytes; /* of the tag or digest, if there is one */
+  uint32_t use_pio;
+  uint32_t use_interrupt;
+} crypt_request_t;
+
+/* The firmware's exit status. */
+enum {
+  CRYPT_OK,
+  CRYPT_WRONG_TAG,
+  CRYPT_SETUP_REFUSED,
+  CRYPT_DATA_REFUSED,
+  CRYPT_FAILED, /* `message` says why */
+};
+
+typedef struct {
+  uint64_t bytes;
+  uint64_t setup_cycles;
+  uint64_t data_cycles;
+  char message[64];
+} crypt_report_t;

@@ -1,0 +1,224 @@
+/* The driver's upper half: turns messages into jobs, and hides how cores differ. */
+#include "firmware/drivers/cipher.h"
+
+#include <string.h>
+
+#define RETURN_ON_ERROR(call)                 \
+  do {                                        \
+    const cipher_status_t status_ = (call);   \
+    if (status_ != CIPHER_OK) return status_; \
+  } while (0)
+
+/* The longest job that is a whole number of any core's blocks. */
+#define LONGEST_JOB (CIPHER_MAX_JOB_BYTES & ~(CIPHER_MAX_BLOCK_BYTES - 1))
+
+typedef uint16_t __attribute__((may_alias)) half_t;
+
+static cipher_status_t give(cipher_t* dev, unsigned stream, uint32_t opcode, uint32_t param,
+                            const void* in, size_t length) {
+  return cipher_run(dev, &(cipher_job_t){stream, opcode, param, in, length, NULL, 0}, 1);
+}
+
+static cipher_status_t take(cipher_t* dev, unsigned stream, uint32_t opcode, void* out,
+                            size_t length) {
+  return cipher_run(dev, &(cipher_job_t){stream, opcode, length, NULL, 0, out, length}, 1);
+}
+
+/* Checks that a stream can be set up, and forgets its last message. */
+static cipher_status_t restart(cipher_t* dev, unsigned stream) {
+  if (stream >= dev->streams) return CIPHER_BAD_ARGUMENT;
+  if (cipher_busy(dev, 1U << stream)) return CIPHER_BUSY;
+  dev->stream[stream].key_stream_left = 0;
+  dev->stream[stream].is_over = false;
+  return CIPHER_OK;
+}
+
+static cipher_status_t begin_in_hardware(cipher_t* dev, unsigned stream,
+                                         const cipher_setup_t* setup) {
+  if (setup->key != NULL) {
+    RETURN_ON_ERROR(
+        give(dev, stream, ACCEL_OPCODE_KEY, setup->rounds, setup->key, setup->key_bytes));
+  }
+  if (setup->iv_bytes == 0) return CIPHER_OK;
+  return give(dev, stream, ACCEL_OPCODE_IV, setup->tag_bits, setup->iv, setup->iv_bytes);
+}
+
+static cipher_status_t begin_in_software(cipher_t* dev, unsigned stream,
+                                         const cipher_setup_t* setup) {
+  const cipher_software_init_t* init = dev->software_init;
+  if (init == NULL) return CIPHER_UNSUPPORTED;
+  uint32_t* key_state = dev->stream[stream].key_state;
+  if (setup->key != NULL && !init->key(key_state, setup->key, setup->key_bytes)) {
+    return CIPHER_REFUSED;
+  }
+  if (setup->iv_bytes == 0) {
+    return give(dev, stream, ACCEL_OPCODE_LOAD_STATE, 0, key_state, dev->state_bytes);
+  }
+  uint32_t state[CIPHER_MAX_STATE_WORDS];
+  memcpy(state, key_state, dev->state_bytes);
+  if (!init->iv(state, setup->iv, setup->iv_bytes)) return CIPHER_REFUSED;
+  return give(dev, stream, ACCEL_OPCODE_LOAD_STATE, 0, state, dev->state_bytes);
+}
+
+cipher_status_t cipher_begin(cipher_t* dev, unsigned stream, const cipher_setup_t* setup) {
+  RETURN_ON_ERROR(restart(dev, stream));
+  cipher_stream_t* own = &dev->stream[stream];
+  if (setup->key == NULL && (!own->has_key || setup->iv_bytes == 0)) return CIPHER_NO_KEY;
+  const cipher_status_t status = dev->caps & ACCEL__CAPS__SOFTWARE_INIT_bm
+                                     ? begin_in_software(dev, stream, setup)
+                                     : begin_in_hardware(dev, stream, setup);
+  own->has_key = status == CIPHER_OK && (dev->caps & ACCEL__CAPS__IV_RESTARTS_bm) != 0;
+  own->is_xor = (dev->caps & ACCEL__CAPS__XOR_STREAM_bm) != 0 ||
+                ((dev->caps & ACCEL__CAPS__XOR_WITH_IV_bm) != 0 && setup->iv_bytes != 0);
+  own->is_over = status != CIPHER_OK;
+  return status;
+}
+
+/* Copies whole blocks, moving their 16-bit words into the core's order or back out of it. */
+static void reorder(uint32_t order, bool into_core, const uint8_t* from, uint8_t* to,
+                    size_t length) {
+  unsigned source[8];
+  for (unsigned place = 0; place < 8; ++place, order >>= 4) {
+    source[into_core ? place : order & 7] = 2 * (into_core ? order & 7 : place);
+  }
+  const bool aligned = ((uintptr_t)from | (uintptr_t)to) % 2 == 0;
+  for (const uint8_t* end = from + length; from != end; from += 16, to += 16) {
+    uint16_t words[8];
+    if (aligned) {
+#pragma GCC unroll 8
+      for (unsigned n = 0; n < 8; ++n) words[n] = *(const half_t*)(from + source[n]);
+#pragma GCC unroll 8
+      for (unsigned n = 0; n < 8; ++n) ((half_t*)to)[n] = words[n];
+    } else {
+#pragma GCC unroll 8
+      for (unsigned n = 0; n < 8; ++n) words[n] = from[source[n]] | from[source[n] + 1] << 8;
+#pragma GCC unroll 8
+      for (unsigned n = 0; n < 8; ++n) to[2 * n] = words[n], to[2 * n + 1] = words[n] >> 8;
+    }
+  }
+}
+
+static cipher_status_t run_in_order(cipher_t* dev, cipher_job_t* jobs, unsigned count) {
+  if ((dev->caps & ACCEL__CAPS__REORDERED_bm) == 0) return cipher_run(dev, jobs, count);
+  const uint32_t order = dev->regs->word_order;
+  for (cipher_job_t* job = jobs; job != jobs + count; ++job) {
+    reorder(order, true, job->in, job->out, job->in_bytes);
+    job->in = job->out;
+  }
+  const cipher_status_t status = cipher_run(dev, jobs, count);
+  for (cipher_job_t* job = jobs; job != jobs + count; ++job) {
+    reorder(order, false, job->out, job->out, job->out_bytes);
+  }
+  return status;
+}
+
+static void consume(cipher_part_t* part, size_t bytes) {
+  part->in = (const uint8_t*)part->in + bytes;
+  if (part->out != NULL) part->out = (uint8_t*)part->out + bytes;
+  part->length -= bytes;
+}
+
+static void use_key_stream_left(cipher_t* dev, cipher_part_t* part) {
+  cipher_stream_t* own = &dev->stream[part->stream];
+  const size_t bytes = own->key_stream_left < part->length ? own->key_stream_left : part->length;
+  const uint8_t* key_stream = own->key_stream + dev->block_bytes - own->key_stream_left;
+  for (size_t n = 0; n < bytes; ++n) {
+    ((uint8_t*)part->out)[n] = ((const uint8_t*)part->in)[n] ^ key_stream[n];
+  }
+  own->key_stream_left -= bytes;
+  consume(part, bytes);
+}
+
+/* Takes a part's next job off its front. Of an XOR stream's last partial block, the job fetches the
+ * whole key stream, so that the rest of it can serve the next part. */
+static cipher_job_t next_job(cipher_t* dev, uint32_t opcode, cipher_part_t* part) {
+  cipher_stream_t* own = &dev->stream[part->stream];
+  size_t bytes = part->length < LONGEST_JOB ? part->length : LONGEST_JOB;
+  const size_t partial = bytes & (dev->block_bytes - 1);
+  if (own->is_xor && partial == bytes) {
+    own->key_stream_left = dev->block_bytes;
+    return (cipher_job_t){part->stream, opcode, 0, NULL, 0, own->key_stream, dev->block_bytes};
+  }
+  if (own->is_xor) {
+    bytes -= partial;
+  } else {
+    own->is_over = partial != 0 && opcode != ACCEL_OPCODE_ABSORB;
+  }
+  const cipher_job_t job = {
+      part->stream, opcode, 0, part->in, bytes, part->out, part->out != NULL ? bytes : 0};
+  consume(part, bytes);
+  return job;
+}
+
+cipher_status_t cipher_process(cipher_t* dev, uint32_t opcode, const cipher_part_t* parts,
+                               unsigned count) {
+  cipher_part_t left[CIPHER_MAX_STREAMS];
+  uint32_t streams = 0;
+  for (unsigned n = 0; n < count; ++n) {
+    const unsigned stream = parts[n].stream;
+    if (stream >= dev->streams || (streams >> stream & 1) != 0) return CIPHER_BAD_ARGUMENT;
+    if (parts[n].length != 0) {
+      if ((parts[n].out == NULL) != (opcode == ACCEL_OPCODE_ABSORB)) return CIPHER_BAD_ARGUMENT;
+      if (dev->stream[stream].is_over) return CIPHER_NO_KEY;
+    }
+    streams |= 1U << stream;
+    left[n] = parts[n];
+  }
+  if ((dev->regs->opcodes >> opcode & 1) == 0) return CIPHER_UNSUPPORTED;
+  if (cipher_busy(dev, streams)) return CIPHER_BUSY;
+
+  for (;;) {
+    cipher_job_t jobs[CIPHER_MAX_STREAMS];
+    unsigned job_count = 0;
+    for (cipher_part_t* part = left; part != left + count; ++part) {
+      if (dev->stream[part->stream].key_stream_left != 0) use_key_stream_left(dev, part);
+      if (part->length != 0) jobs[job_count++] = next_job(dev, opcode, part);
+    }
+    if (job_count == 0) return CIPHER_OK;
+    const cipher_status_t status = run_in_order(dev, jobs, job_count);
+    if (status == CIPHER_OK) continue;
+    for (unsigned n = 0; n < count; ++n) dev->stream[parts[n].stream].is_over = true;
+    return status;
+  }
+}
+
+cipher_status_t cipher_encrypt(cipher_t* dev, unsigned stream, const void* in, void* out,
+                               size_t length) {
+  return cipher_process(dev, ACCEL_OPCODE_ENCRYPT, &(cipher_part_t){stream, in, out, length}, 1);
+}
+
+cipher_status_t cipher_decrypt(cipher_t* dev, unsigned stream, const void* in, void* out,
+                               size_t length) {
+  return cipher_process(dev, ACCEL_OPCODE_DECRYPT, &(cipher_part_t){stream, in, out, length}, 1);
+}
+
+cipher_status_t cipher_absorb(cipher_t* dev, unsigned stream, const void* in, size_t length) {
+  return cipher_process(dev, ACCEL_OPCODE_ABSORB, &(cipher_part_t){stream, in, NULL, length}, 1);
+}
+
+cipher_status_t cipher_begin_hash(cipher_t* dev, unsigned stream) {
+  RETURN_ON_ERROR(restart(dev, stream));
+  dev->stream[stream].has_key = dev->stream[stream].is_xor = false;
+  return give(dev, stream, ACCEL_OPCODE_RESET, 0, NULL, 0);
+}
+
+cipher_status_t cipher_separate(cipher_t* dev, unsigned stream) {
+  return give(dev, stream, ACCEL_OPCODE_SEPARATE, 0, NULL, 0);
+}
+
+cipher_status_t cipher_finish(cipher_t* dev, unsigned stream, void* out, size_t length) {
+  return take(dev, stream, ACCEL_OPCODE_FINISH, out, length);
+}
+
+cipher_status_t cipher_save(cipher_t* dev, unsigned stream, cipher_context_t* context) {
+  RETURN_ON_ERROR(take(dev, stream, ACCEL_OPCODE_SAVE_STATE, context->state, dev->state_bytes));
+  context->stream = dev->stream[stream];
+  context->stream.has_key &= (dev->caps & ACCEL__CAPS__SOFTWARE_INIT_bm) != 0;
+  return CIPHER_OK;
+}
+
+cipher_status_t cipher_restore(cipher_t* dev, unsigned stream, const cipher_context_t* context) {
+  RETURN_ON_ERROR(give(dev, stream, ACCEL_OPCODE_LOAD_STATE, 0, context->state, dev->state_bytes));
+  dev->stream[stream] = context->stream;
+  return CIPHER_OK;
+}

@@ -1,0 +1,28 @@
+/* The file port, through which `cvp crypt` hands its files to firmware. */
+#pragma once
+
+#include <stddef.h>
+
+#include "firmware/drivers/file_port_registers.h"
+
+#define FILE_PORT ((volatile file_port_t*)0x00110000)
+
+static inline size_t file_port_copy(uint32_t command, uint32_t channel, const void* buffer,
+                                    size_t length) {
+  FILE_PORT->channel = channel;
+  FILE_PORT->buffer = (uintptr_t)buffer;
+  FILE_PORT->length = length;
+  __asm__ volatile("" ::: "memory");
+  FILE_PORT->command = command;
+  __asm__ volatile("" ::: "memory");
+  return FILE_PORT->length;
+}
+
+/* Returns the bytes read, which are fewer than `length` only at the end of the file. */
+static inline size_t file_port_read(uint32_t channel, void* buffer, size_t length) {
+  return file_port_copy(FILE_PORT_DIRECTION_READ, channel, buffer, length);
+}
+
+static inline void file_port_write(uint32_t channel, const void* buffer, size_t length) {
+  file_port_copy(FILE_PORT_DIRECTION_WRITE, channel, buffer, length);
+}

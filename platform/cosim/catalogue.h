@@ -1,0 +1,82 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/shell/shell.h"
+
+namespace cvp {
+
+// The lengths that a key or IV may have, as inclusive ranges.
+struct Lengths {
+  std::vector<std::pair<uint32_t, uint32_t>> ranges;
+
+  bool allow(size_t length) const;
+  std::string describe() const;  // such as "0 or 8 bytes"
+};
+
+// A number that some ciphers take, such as their rounds.
+struct Setting {
+  uint32_t standard;
+  uint32_t min;
+  uint32_t max;
+  uint32_t step;
+
+  bool allow(uint64_t value) const { return value >= min && value <= max && value % step == 0; }
+  std::string describe() const;
+};
+
+// One way to run a cipher: a hardware variant, or a firmware image of its own.
+struct Implementation {
+  std::string name;
+  std::string cipher;
+  std::string summary;
+  std::string standing;
+  std::string paper;
+  std::map<std::string, double> published;
+  double cycles_per_byte = 0;  // what the architecture should give one stream
+  int order = 0;
+
+  Lengths key_bytes;
+  Lengths iv_bytes;
+  std::string key_rule;  // what else a key must meet, in words
+  std::optional<Setting> rounds;
+  std::optional<Setting> tag_bits;
+  bool whole_blocks_without_iv = false;
+
+  std::string image;  // the firmware behind `cvp crypt`
+  std::string cfu;    // the unit of custom instructions that the image needs
+  std::string base;   // for a build without set-up logic, the variant that has it
+  bool has_software_init = false;
+
+  ShellConfig shell;
+  std::string top;
+  std::map<std::string, int> parameters;
+  std::filesystem::path folder;  // of its plug-ins
+
+  bool is_hardware() const { return !top.empty(); }
+  bool has_opcode(uint32_t opcode) const { return (shell.opcodes >> opcode & 1) != 0; }
+};
+
+// The entries in a folder of plug-ins. Unknown names throw InputError, with a suggestion.
+class Catalogue {
+ public:
+  explicit Catalogue(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  // By cipher, software first, each in its catalogue's order.
+  std::vector<Implementation> all() const;
+  std::vector<Implementation> of_cipher(std::string_view cipher) const;
+  Implementation variant(std::string_view name) const;
+  // The name may leave out the cipher's, as "sw" does.
+  Implementation implementation(std::string_view cipher, std::string_view name) const;
+
+ private:
+  std::optional<Implementation> find(const std::string& name) const;
+
+  std::filesystem::path folder_;
+};
+
+}  // namespace cvp

@@ -1,0 +1,75 @@
+#include "platform/cosim/plugins.h"
+
+#include <dlfcn.h>
+
+#include "models/shell/plugin.h"
+#include "models/shell/shell_model.h"
+#include "platform/cosim/lockstep_shell.h"
+#include "platform/cosim/rtl_shell.h"
+#include "platform/support/error.h"
+#include "platform/support/text.h"
+
+namespace cvp {
+namespace {
+
+const std::vector<std::string> kModelNames = {"tlm", "rtl", "lockstep"};
+
+// Keeps a slow memory's answers well inside the time after which RTL counts as hung.
+constexpr uint32_t kMaxMemoryCycles = 1 << 16;
+
+}  // namespace
+
+Model parse_model(std::string_view what, std::string_view text) {
+  return static_cast<Model>(parse_choice(what, text, kModelNames));
+}
+
+const std::string& model_name(Model model) { return kModelNames[static_cast<size_t>(model)]; }
+
+void* plugin_symbol(const std::filesystem::path& path, const char* symbol) {
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) throw InputError("cannot load a plug-in (is it built?): {}", dlerror());
+  const auto* interface = static_cast<const int*>(dlsym(library, "cvp_plugin_interface"));
+  if (interface != nullptr && *interface != kPluginInterface) {
+    throw InputError("{} is for plug-in interface {}, and this cvp has interface {}", path.string(),
+                     *interface, kPluginInterface);
+  }
+  void* address = dlsym(library, symbol);
+  if (interface == nullptr || address == nullptr) {
+    throw InputError("{} is not a CipherVP plug-in with {}", path.string(), symbol);
+  }
+  return address;
+}
+
+std::unique_ptr<Core> load_core(const Implementation& variant, unsigned stream) {
+  const auto make = reinterpret_cast<Core* (*)(const CoreConfig&)>(
+      plugin_symbol(variant.folder / (variant.cipher + ".model.so"), "cvp_make_core"));
+  return std::unique_ptr<Core>(make({variant.top, variant.parameters, stream}));
+}
+
+std::unique_ptr<RtlDevice> load_rtl(const Implementation& variant) {
+  const auto make = reinterpret_cast<RtlDevice* (*)()>(
+      plugin_symbol(variant.folder / (variant.name + ".rtl.so"), "cvp_make_rtl"));
+  return std::unique_ptr<RtlDevice>(make());
+}
+
+std::unique_ptr<Shell> load_shell(const Implementation& variant, Model model, MemoryTiming timing,
+                                  Memory& memory) {
+  if (std::max(timing.latency, timing.interval) > kMaxMemoryCycles) {
+    throw InputError("memory and link are too slow: a beat of {} may take at most {} of its cycles",
+                     variant.name, kMaxMemoryCycles);
+  }
+  if (model == Model::kTlm) {
+    return std::make_unique<ShellModel>(
+        variant.shell, [&](unsigned stream) { return load_core(variant, stream); }, timing, memory);
+  }
+  if (model == Model::kRtl) {
+    return std::make_unique<RtlShell>(variant.name, load_rtl(variant), variant.shell, timing,
+                                      memory);
+  }
+  return std::make_unique<LockstepShell>(
+      variant.name, variant.shell.streams, memory,
+      [&](Memory& own) { return load_shell(variant, Model::kTlm, timing, own); },
+      [&](Memory& own) { return load_shell(variant, Model::kRtl, timing, own); });
+}
+
+}  // namespace cvp

@@ -1,0 +1,100 @@
+// One stream's input: fills a FIFO with aligned beats, from memory or from words of programmed I/O.
+// It asks memory only for beats that it has room for, so it never holds up the read channel.
+module cvp_reader #(
+    parameter int BeatBytes = 4,
+    parameter int FifoBeats = 8
+) (
+    input logic        clk_i,
+    input logic        clear_i,
+    input logic        run_i,
+    input logic        pio_i,
+    input logic [31:0] address_i,
+    input logic [19:0] length_i,
+
+    input  logic                   turn_i,
+    output logic                   request_o,
+    output logic [           31:0] address_o,
+    input  logic                   reply_i,
+    input  logic [8*BeatBytes-1:0] reply_data_i,
+    output logic                   drained_o,
+
+    input  logic        word_push_i,
+    input  logic [31:0] word_i,
+    output logic [ 7:0] room_o,
+    output logic        pending_o,
+
+    output logic                   valid_o,
+    output logic [8*BeatBytes-1:0] data_o,
+    input  logic                   pop_i
+);
+  localparam int Width = 8 * BeatBytes;
+  localparam int Shift = $clog2(BeatBytes);
+
+  logic [19:0] left, unused_index;
+  logic unaligned, last_word, unused_extra;
+  logic [1:0] word;
+  logic [4:0] level, awaited_q, reserved_q;
+  logic [7:0] free_words;
+  logic [Width-1:0] held_q, gathered, aligned;
+  logic primed_q;
+
+  cvp_cursor #(
+      .BeatBytes(BeatBytes)
+  ) u_cursor (
+      .clk_i,
+      .clear_i,
+      .step_i(request_o || word_push_i),
+      .pio_i,
+      .address_i,
+      .length_i,
+      .index_o(unused_index),
+      .left_o(left),
+      .unaligned_o(unaligned),
+      .extra_o(unused_extra),
+      .address_o,
+      .word_o(word),
+      .last_word_o(last_word)
+  );
+
+  assign request_o = run_i && !pio_i && turn_i && left != '0 &&
+      reserved_q != 5'(FifoBeats) + 5'(unaligned);
+  assign drained_o = awaited_q == '0;
+
+  assign pending_o = run_i && pio_i && left != '0;
+  assign free_words = (8'(FifoBeats) - 8'(level)) * 8'(BeatBytes / 4) - 8'(word);
+  assign room_o = !pending_o ? '0 : left < 20'(free_words) ? left[7:0] : free_words;
+
+  assign aligned = !unaligned ? reply_data_i :
+      Width'({reply_data_i, held_q} >> {address_i[Shift-1:0], 3'b0});
+  for (genvar n = 0; n < BeatBytes / 4; n++) begin : g_gather
+    assign gathered[32*n+:32] = word == 2'(n) ? word_i : held_q[32*n+:32];
+  end
+
+  cvp_fifo #(
+      .Width(Width),
+      .Depth(FifoBeats)
+  ) u_fifo (
+      .clk_i,
+      .clear_i,
+      .push_i (reply_i && (primed_q || !unaligned) || word_push_i && last_word),
+      .data_i (pio_i ? gathered : aligned),
+      .pop_i,
+      .data_o,
+      .level_o(level)
+  );
+  assign valid_o = level != '0;
+
+  always_ff @(posedge clk_i) begin
+    if (reply_i) held_q <= reply_data_i;
+    else if (word_push_i) held_q <= gathered;
+    if (clear_i) begin
+      primed_q   <= 1'b0;
+      awaited_q  <= '0;
+      reserved_q <= '0;
+    end else begin
+      if (reply_i) primed_q <= 1'b1;
+      awaited_q  <= awaited_q + 5'(request_o) - 5'(reply_i);
+      reserved_q <= reserved_q + 5'(request_o) - 5'(pop_i);
+    end
+  end
+endmodule
