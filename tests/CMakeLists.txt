@@ -17,10 +17,6 @@ foreach(folder CIPHERVP_BIN_DIR CIPHERVP_FIRMWARE_DIR CIPHERVP_TEST_FIRMWARE_DIR
   target_compile_definitions(test_process PRIVATE ${folder}="${${folder}}")
 endforeach()
 
-# ciphervp_add_test(NAME SOURCES file... [LIBRARIES library...] [DEPENDS target...])
-# CTest runs each test case in a process of its own, because SystemC elaborates only once.
-function(ciphervp_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;DEPENDS")
 function(ciphervp_add_test_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;DEPENDS;FOR")
   add_executable(${name} ${arg_SOURCES})
