@@ -1,0 +1,186 @@
+// The machine as another SystemC device sees it.
+#include "platform/soc/soc.h"
+
+#include <tlm_utils/simple_initiator_socket.h>
+#include <tlm_utils/simple_target_socket.h>
+
+#include <catch2/catch.hpp>
+
+#include "tests/support/process.h"
+#include "tests/support/scratch.h"
+
+namespace cvp::soc {
+namespace {
+
+using sc_core::sc_time;
+
+const sc_time kCycle(20, sc_core::SC_NS);
+
+// A device in slot 0 that does what the test says when firmware stores to it.
+struct Probe : sc_core::sc_module {
+  tlm_utils::simple_target_socket<Probe> registers{"registers"};
+  tlm_utils::simple_initiator_socket<Probe> master{"master"};
+  sc_core::sc_out<bool> interrupt{"interrupt"};
+  sc_core::sc_event later;
+  std::function<void(uint32_t value, sc_time& delay)> on_store;
+  std::function<void()> on_later = [this] { interrupt.write(true); };
+  std::pair<uint64_t, uint64_t> invalidated;
+
+  SC_HAS_PROCESS(Probe);
+  explicit Probe(const sc_core::sc_module_name& name) : sc_module(name) {
+    registers.register_b_transport(this, &Probe::transport);
+    registers.register_get_direct_mem_ptr(this, &Probe::grant_everything);
+    master.register_invalidate_direct_mem_ptr(this, &Probe::invalidate);
+    SC_METHOD(act);
+    sensitive << later;
+    dont_initialize();
+  }
+
+  void act() { on_later(); }
+  void invalidate(sc_dt::uint64 start, sc_dt::uint64 end) { invalidated = {start, end}; }
+  bool grant_everything(tlm::tlm_generic_payload& /*payload*/, tlm::tlm_dmi& dmi) {
+    dmi.init();
+    return true;
+  }
+  void transport(tlm::tlm_generic_payload& payload, sc_time& delay) {
+    on_store(*reinterpret_cast<uint32_t*>(payload.get_data_ptr()), delay);
+    payload.set_response_status(tlm::TLM_OK_RESPONSE);
+  }
+};
+
+struct Bench {
+  explicit Bench(const std::string& input = "probe_timing") : soc(config(input)) {
+    soc.attach({accelerator_range(0), &probe.registers, &probe.master, &probe.interrupt,
+                accelerator_source(0)});
+  }
+
+  Config config(const std::string& input) {
+    Config config;
+    config.image = test::test_image("cases");
+    config.uart_input = scratch.write("in", input + "\n");
+    config.host.print = [this](std::string_view text) { output += text; };
+    return config;
+  }
+
+  tlm::tlm_generic_payload& prepare(tlm::tlm_command command, uint64_t address, uint32_t value = 0,
+                                    unsigned length = 4) {
+    word = value;
+    payload.set_command(command);
+    payload.set_address(address);
+    payload.set_data_ptr(reinterpret_cast<uint8_t*>(&word));
+    payload.set_data_length(length);
+    payload.set_streaming_width(length);
+    return payload;
+  }
+
+  tlm::tlm_response_status send(tlm::tlm_generic_payload& request) {
+    sc_time delay;
+    probe.master->b_transport(request, delay);
+    return request.get_response_status();
+  }
+
+  uint32_t peek(uint64_t address, unsigned length = 4) {
+    probe.master->transport_dbg(prepare(tlm::TLM_READ_COMMAND, address, 0, length));
+    return word;
+  }
+
+  test::Scratch scratch;
+  std::string output;
+  Soc soc;
+  Probe probe{"probe"};
+  tlm::tlm_generic_payload payload;
+  uint32_t word = 0;
+};
+
+constexpr uint32_t kLoadTwo = 0x00200513;  // li a0, 2
+
+TEST_CASE_METHOD(Bench, "a delay is wait states and an event interrupts on its cycle") {
+  probe.on_store = [&](uint32_t, sc_time& delay) {
+    probe.later.notify(delay + 999.5 * kCycle);
+    delay += 2.5 * kCycle;
+  };
+  CHECK(soc.run().status() == 0);
+  CHECK(output == "store 5, woken 1000");
+}
+
+TEST_CASE_METHOD(Bench, "a device may wait instead") {
+  probe.on_store = [&](uint32_t, sc_time& delay) {
+    probe.later.notify(delay + 1000 * kCycle);
+    sc_core::wait(std::exchange(delay, sc_core::SC_ZERO_TIME) + 3 * kCycle);
+  };
+  CHECK(soc.run().status() == 0);
+  CHECK(output == "store 5, woken 1000");
+}
+
+TEST_CASE("DMA into code that has run takes effect") {
+  Bench bench("probe_rewrites_code");
+  bench.probe.on_store = [&](uint32_t address, sc_time&) {
+    bench.send(bench.prepare(tlm::TLM_WRITE_COMMAND, address, kLoadTwo));
+  };
+  CHECK(bench.soc.run().status() == 0);
+}
+
+TEST_CASE("a debug write into code that has run takes effect") {
+  Bench bench("probe_rewrites_code");
+  bench.probe.on_store = [&](uint32_t address, sc_time&) {
+    bench.probe.master->transport_dbg(bench.prepare(tlm::TLM_WRITE_COMMAND, address, kLoadTwo));
+  };
+  CHECK(bench.soc.run().status() == 0);
+}
+
+TEST_CASE_METHOD(Bench, "an exception in an access is a fault at that store") {
+  probe.on_store = [](uint32_t, sc_time&) { throw std::runtime_error("no answer"); };
+  const Outcome outcome = soc.run();
+  CHECK(outcome.status() == 126);
+  REQUIRE_THAT(outcome.message, Catch::StartsWith("no answer (pc 0x"));
+  const uint32_t pc = std::stoul(outcome.message.substr(14), nullptr, 16);
+  CHECK((peek(pc) & 0x707f) == 0x2023);  // sw
+}
+
+TEST_CASE_METHOD(Bench, "an error report in a process is a fault") {
+  probe.on_store = [&](uint32_t, sc_time& delay) { probe.later.notify(delay + 100 * kCycle); };
+  probe.on_later = [] { SC_REPORT_ERROR("probe", "went wrong"); };
+  const Outcome outcome = soc.run();
+  CHECK(outcome.status() == 126);
+  CHECK_THAT(outcome.message, Catch::StartsWith("went wrong (pc 0x8"));
+}
+
+TEST_CASE("debug reads neither claim nor pop") {
+  Bench bench("probe_timing\nx");
+  bench.probe.on_store = [&](uint32_t, sc_time& delay) {
+    bench.probe.later.notify(delay + 1000 * kCycle);
+  };
+  REQUIRE(bench.soc.run().status() == 0);
+  for (int twice = 0; twice < 2; ++twice) {
+    CHECK(bench.peek(0x0c20'0004) == 64);
+    CHECK(bench.peek(0x1000'0000, 1) == 'x');
+  }
+}
+
+TEST_CASE("the bus clips DMI and RAM honours byte enables and bounds") {
+  Bench bench("exits\n0");
+  bench.soc.run();
+
+  tlm::tlm_dmi dmi;
+  REQUIRE(bench.probe.master->get_direct_mem_ptr(bench.prepare(tlm::TLM_READ_COMMAND, 0x0400'0010),
+                                                 dmi));
+  CHECK(dmi.get_start_address() == 0x0400'0000);
+  CHECK(dmi.get_end_address() == 0x0400'0fff);
+  bench.probe.registers->invalidate_direct_mem_ptr(8, UINT64_MAX);
+  CHECK(bench.probe.invalidated == std::pair<uint64_t, uint64_t>{0x0400'0008, 0x0400'0fff});
+
+  CHECK(bench.send(bench.prepare(tlm::TLM_WRITE_COMMAND, 0x87ff'fffd)) ==
+        tlm::TLM_ADDRESS_ERROR_RESPONSE);
+  CHECK(bench.probe.master->transport_dbg(bench.prepare(tlm::TLM_READ_COMMAND, 0x87ff'fffd)) == 3);
+
+  uint8_t every_other[] = {TLM_BYTE_ENABLED, TLM_BYTE_DISABLED};
+  bench.payload.set_byte_enable_ptr(every_other);
+  bench.payload.set_byte_enable_length(2);
+  bench.send(bench.prepare(tlm::TLM_WRITE_COMMAND, 0x87ff'fffc, 0x44332211));
+  CHECK(bench.peek(0x87ff'fffc) == 0x00330011);
+  CHECK(bench.send(bench.prepare(tlm::TLM_READ_COMMAND, kClint.base)) ==
+        tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE);
+}
+
+}  // namespace
+}  // namespace cvp::soc
