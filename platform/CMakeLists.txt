@@ -6,6 +6,8 @@ add_subdirectory(cosim)
 
 add_subdirectory(soc)
 
+add_subdirectory(softcore)
+
 add_subdirectory(study)
 
 add_subdirectory(cli)

@@ -1,0 +1,56 @@
+// The execute stage: forwarding, the ALU and branch conditions. Its outputs are registered, and
+// are the memory stage's operands.
+module softcore_execute (
+    input logic clk_i,
+    input logic stall_i,
+
+    input logic                  [31:2] pc_i,
+    input logic                  [ 4:0] rs1_i,
+    input logic                  [ 4:0] rs2_i,
+    input logic                  [ 2:0] funct3_i,
+    input softcore_pkg::alu_op_e        alu_op_i,
+    input logic                  [31:0] immediate_i,
+    input logic                         a_is_pc_i,
+    input logic                         b_is_immediate_i,
+    input logic                  [31:0] rs1_value_i,
+    input logic                  [31:0] rs2_value_i,
+
+    // The two older instructions, whose results the register file's read has missed.
+    input logic        memory_writes_i,
+    input logic [ 4:0] memory_rd_i,
+    input logic [31:0] memory_value_i,
+    input logic        write_back_writes_i,
+    input logic [ 4:0] write_back_rd_i,
+    input logic [31:0] write_back_value_i,
+
+    output logic [31:0] rs1_value_o,
+    output logic [31:0] rs2_value_o,
+    output logic [31:0] alu_o,        // a result, an address, a target or a shift's amount
+    output logic        condition_o
+);
+  logic [31:0] rs1_value, rs2_value, alu;
+
+  assign rs1_value = memory_writes_i && memory_rd_i == rs1_i ? memory_value_i :
+      write_back_writes_i && write_back_rd_i == rs1_i ? write_back_value_i : rs1_value_i;
+  assign rs2_value = memory_writes_i && memory_rd_i == rs2_i ? memory_value_i :
+      write_back_writes_i && write_back_rd_i == rs2_i ? write_back_value_i : rs2_value_i;
+
+  softcore_alu alu_unit (
+      .op_i(alu_op_i),
+      .a_i(a_is_pc_i ? {pc_i, 2'b00} : rs1_value),
+      .b_i(b_is_immediate_i ? immediate_i : rs2_value),
+      .result_o(alu)
+  );
+
+  logic less;
+  assign less = funct3_i[1] ? rs1_value < rs2_value : $signed(rs1_value) < $signed(rs2_value);
+
+  always_ff @(posedge clk_i) begin
+    if (!stall_i) begin
+      rs1_value_o <= rs1_value;
+      rs2_value_o <= rs2_value;
+      alu_o <= alu;
+      condition_o <= (funct3_i[2] ? less : rs1_value == rs2_value) != funct3_i[0];
+    end
+  end
+endmodule
