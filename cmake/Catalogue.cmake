@@ -216,10 +216,3 @@ function(_ciphervp_mask variable json key prefix suffix)
   endforeach()
   set(${variable} ${mask} PARENT_SCOPE)
 endfunction()
-
-cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH CIPHERVP_ROOT)
-set(CIPHERVP_SOFTWARE_APP apps/crypt.c apps/crypt_in_software.c drivers/cipher_status.c)
-set(CIPHERVP_HARDWARE_APP apps/crypt.c apps/crypt_in_hardware.c drivers/cipher.c
-                          drivers/cipher_job.c drivers/cipher_status.c)
-list(TRANSFORM CIPHERVP_SOFTWARE_APP PREPEND ${CIPHERVP_ROOT}/firmware/)
-list(TRANSFORM CIPHERVP_HARDWARE_APP PREPEND ${CIPHERVP_ROOT}/firmware/)

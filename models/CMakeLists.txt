@@ -3,7 +3,6 @@ ciphervp_add_library(cvp_shell
 ciphervp_add_library(cvp_accelerator SOURCES shell/accelerator.cpp PUBLIC PkgConfig::systemc)
 
 include(Catalogue)
-ciphervp_add_firmware(crypt SOURCES ${CIPHERVP_HARDWARE_APP})
 
 # Entries of implementations that no longer exist must not linger.
 file(GLOB entries ${CIPHERVP_PLUGIN_DIR}/*.json)

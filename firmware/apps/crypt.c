@@ -13,9 +13,9 @@
 /* Adds a call's cycles to a field of the report, and ends the run if it fails. */
 #define MEASURE(field, refusal, call)                 \
   do {                                                \
-    const uint32_t before_ = CSR_READ(mcycle);        \
+    const uint64_t before_ = board_cycles();          \
     const cipher_status_t status_ = (call);           \
-    report.field += CSR_READ(mcycle) - before_;       \
+    report.field += board_cycles() - before_;         \
     if (status_ != CIPHER_OK) fail(status_, refusal); \
   } while (0)
 
@@ -28,8 +28,10 @@ static crypt_request_t request;
 static crypt_report_t report;
 static buffer_t buffers[CRYPT_MAX_STREAMS] BOARD_NOINIT;
 
+static void send_report(void) { file_port_write(CRYPT_CONTROL_CHANNEL, &report, sizeof report); }
+
 static _Noreturn void leave(int status) {
-  file_port_write(CRYPT_CONTROL_CHANNEL, &report, sizeof report);
+  send_report();
   _Exit(status);
 }
 
@@ -82,6 +84,7 @@ static void run_channel(uint32_t channel, uint32_t opcode, size_t tail) {
       memmove(buffer->bytes, buffer->bytes + part->length, tail);
       buffer->held = tail;
     }
+    send_report(); /* in case the run is stopped */
   }
 }
 

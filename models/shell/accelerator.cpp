@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "models/shell/direct_memory.h"
+
 namespace cvp {
 namespace {
 
@@ -122,8 +124,12 @@ void Accelerator::add_up_counters() {
   counted_cycle_ = shell_->cycle();
 }
 
-Accelerator::Totals Accelerator::totals_at(const sc_core::sc_time& time) {
-  catch_up(to_ps(time) / link_.clock_ps);
+Totals Accelerator::totals_at(const sc_core::sc_time& time) {
+  try {
+    catch_up(to_ps(time) / link_.clock_ps);
+  } catch (const CoreFault&) {
+    // A run that has stopped, perhaps on this very fault, still wants the counts so far.
+  }
   add_up_counters();
   return totals_;
 }
@@ -136,26 +142,15 @@ void Accelerator::reset() {
   plan_wake();
 }
 
-uint8_t* Accelerator::direct_pointer(tlm::tlm_command command, uint32_t address, uint32_t length) {
-  tlm::tlm_generic_payload payload;
-  payload.set_command(command);
-  payload.set_address(address);
-  tlm::tlm_dmi dmi;
-  const bool granted = dma->get_direct_mem_ptr(payload, dmi) &&
-                       (payload.is_read() ? dmi.is_read_allowed() : dmi.is_write_allowed()) &&
-                       uint64_t{address} + length - 1 <= dmi.get_end_address();
-  return granted ? dmi.get_dmi_ptr() + (address - dmi.get_start_address()) : nullptr;
-}
-
 bool Accelerator::read(uint32_t address, std::span<uint8_t> bytes) {
   if (bytes.empty()) return true;
-  const uint8_t* source = direct_pointer(tlm::TLM_READ_COMMAND, address, bytes.size());
+  const uint8_t* source = direct_pointer(*dma[0], tlm::TLM_READ_COMMAND, address, bytes.size());
   if (source != nullptr) std::memcpy(bytes.data(), source, bytes.size());
   return source != nullptr;
 }
 
 bool Accelerator::writable(uint32_t address, uint32_t length) {
-  return length == 0 || direct_pointer(tlm::TLM_WRITE_COMMAND, address, length) != nullptr;
+  return length == 0 || direct_pointer(*dma[0], tlm::TLM_WRITE_COMMAND, address, length) != nullptr;
 }
 
 // A transaction rather than DMI, so that the memory can drop code translated from these bytes.

@@ -9,6 +9,7 @@
 #include <systemc>
 
 #include "models/shell/link.h"
+#include "models/shell/totals.h"
 
 namespace cvp {
 
@@ -19,14 +20,6 @@ class Accelerator : public sc_core::sc_module, private Memory {
   static constexpr uint32_t kWindowBytes = 0x1000;
 
   using ShellFactory = std::function<std::unique_ptr<Shell>(Memory&)>;
-
-  // Sums that outlast the shell's 32-bit counters, and resets.
-  struct Totals {
-    uint64_t bytes = 0;  // of data jobs that ended well
-    uint64_t busy_cycles = 0;
-    uint64_t setup_cycles = 0;
-    uint64_t data_cycles = 0;
-  };
 
   tlm_utils::simple_target_socket<Accelerator> registers{"registers"};
   // Reaches only memory that grants DMI, so a job cannot disturb a device.
@@ -52,7 +45,6 @@ class Accelerator : public sc_core::sc_module, private Memory {
   bool read(uint32_t address, std::span<uint8_t> bytes) override;
   bool writable(uint32_t address, uint32_t length) override;
   void write(uint32_t address, std::span<const uint8_t> bytes) override;
-  uint8_t* direct_pointer(tlm::tlm_command command, uint32_t address, uint32_t length);
 
   const Link link_;
   std::unique_ptr<Shell> shell_;

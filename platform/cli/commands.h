@@ -6,5 +6,10 @@
 namespace cvp::cli {
 
 int run_command(const Arguments& arguments);
+int crypt_command(const Arguments& arguments);
+int hash_command(const Arguments& arguments);
+int mac_command(const Arguments& arguments);
+int compare_command(const Arguments& arguments);
+int list_command(const Arguments& arguments);
 
 }  // namespace cvp::cli

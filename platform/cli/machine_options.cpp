@@ -15,6 +15,8 @@ namespace {
 using Units = std::map<std::string, double>;
 
 constexpr uint64_t kPageBytes = 4096;
+constexpr uint64_t kMaxLinkBits = 128;
+constexpr double kMinBandwidth = 0.001;
 constexpr uint64_t kMaxQuantum = 100'000'000;  // Longer ones would keep Ctrl-C waiting.
 constexpr uint64_t kMaxWaitStates = 10'000;
 constexpr uint64_t kMinCacheBytes = 32;
@@ -33,12 +35,12 @@ double parse_quantity(std::string_view what, const std::string& text, const Unit
   return value * unit->second;
 }
 
-uint64_t parse_clock(const std::string& text) {
+uint64_t parse_clock(std::string_view what, const std::string& text) {
   const Units units = {{"", 1},    {"hz", 1},    {"k", 1e3}, {"khz", 1e3},
                        {"m", 1e6}, {"mhz", 1e6}, {"g", 1e9}, {"ghz", 1e9}};
-  const double hz = parse_quantity("--clock", text, units, "50MHz or 1.2GHz");
+  const double hz = parse_quantity(what, text, units, "50MHz or 1.2GHz");
   if (hz < 1e3 || hz > 1e10) {
-    throw InputError("--clock: '{}' is outside 1 kHz to 10 GHz; give a unit, as in 50MHz", text);
+    throw InputError("{}: '{}' is outside 1 kHz to 10 GHz; give a unit, as in 50MHz", what, text);
   }
   return std::llround(hz);
 }
@@ -71,6 +73,32 @@ cpu::HartConfig hart_config(const CommandLine& line) {
   return hart;
 }
 
+Link link_config(const CommandLine& line, const soc::Config& config) {
+  const auto period = [&](const std::string& name, uint64_t standard) {
+    const auto text = line.value(name);
+    return text ? soc::period_of(parse_clock("--" + name, *text)) : standard;
+  };
+  Link link;
+  link.clock_ps = period("accel-clock", config.period_ps());
+  link.link_clock_ps = period("link-clock", link.clock_ps);
+  if (const auto text = line.value("link-width")) {
+    link.width_bits = parse_number("--link-width", *text, 1, kMaxLinkBits);
+  } else if (line.has("link-clock")) {
+    link.width_bits = 32;
+  }
+  const uint64_t latency =
+      parse_number("--dma-latency", line.value("dma-latency").value_or("0"), 0, kMaxWaitStates);
+  link.memory_latency_ps = (latency + config.hart.ram_wait_states) * config.period_ps();
+  if (const auto text = line.value("dma-bandwidth")) {
+    const double bytes = parse_quantity("--dma-bandwidth", *text, {{"", 1}}, "4 or 0.5");
+    if (bytes < kMinBandwidth) {
+      throw InputError("--dma-bandwidth: '{}' is less than {}", *text, kMinBandwidth);
+    }
+    link.memory_ps_per_kib = std::llround(1024 * static_cast<double>(config.period_ps()) / bytes);
+  }
+  return link;
+}
+
 }  // namespace
 
 void add_machine_options(CommandLine& line) {
@@ -87,13 +115,19 @@ void add_machine_options(CommandLine& line) {
   line.option("icache", "SIZE", "a direct-mapped instruction cache (default 0: none)");
   line.option("quantum", "CYCLES",
               "how far the CPU runs ahead of SystemC (default 100000); changes no result");
+  line.section("Accelerators");
+  line.option("accel-clock", "FREQUENCY", "their clock (default the CPU's)");
+  line.option("dma-latency", "CYCLES", "CPU cycles that a DMA beat waits, besides --ram-wait");
+  line.option("dma-bandwidth", "BYTES", "most bytes a CPU cycle, each way (default no limit)");
+  line.option("link-width", "BITS", "put a link this wide between bus and accelerator");
+  line.option("link-clock", "FREQUENCY", "the link's clock (default the accelerator's)");
 }
 
 soc::Config machine_config(const CommandLine& line) {
   soc::Config config;
   config.hart = hart_config(line);
   if (const auto text = line.value("cpu")) parse_choice("--cpu", *text, {"iss"});
-  if (const auto text = line.value("clock")) config.clock_hz = parse_clock(*text);
+  if (const auto text = line.value("clock")) config.clock_hz = parse_clock("--clock", *text);
   if (const auto text = line.value("ram")) config.ram_bytes = parse_ram(*text);
   if (const auto text = line.value("quantum")) {
     config.quantum = parse_number("--quantum", *text, 1, kMaxQuantum);
@@ -105,6 +139,7 @@ soc::Config machine_config(const CommandLine& line) {
     const Units units = {{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
     config.host.timeout_seconds = parse_quantity("--timeout", *text, units, "60, 0.5 or 2min");
   }
+  config.link = link_config(line, config);
   return config;
 }
 

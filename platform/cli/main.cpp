@@ -19,6 +19,11 @@ struct Command {
 
 constexpr std::array kCommands = {
     Command{"run", run_command, "run a firmware image on the SoC"},
+    Command{"crypt", crypt_command, "encrypt or decrypt a file, in software or on a core"},
+    Command{"hash", hash_command, "hash a file"},
+    Command{"mac", mac_command, "make a file's MAC"},
+    Command{"compare", compare_command, "set a cipher's software, models and RTL side by side"},
+    Command{"list", list_command, "list the ciphers and their implementations"},
 };
 
 void print_help() {

@@ -3,6 +3,7 @@
 #include <list>
 
 #include "platform/cli/commands.h"
+#include "platform/cli/installation.h"
 #include "platform/cli/machine_options.h"
 #include "platform/cli/stats.h"
 #include "platform/cli/terminal.h"
@@ -26,6 +27,13 @@ soc::Preload parse_load(const std::string& text) {
   if (at == std::string::npos) throw InputError("--load: '{}' is not FILE@ADDRESS", text);
   const uint64_t address = parse_number("--load", text.substr(at + 1), 0, UINT32_MAX);
   return {text.substr(0, at), static_cast<uint32_t>(address)};
+}
+
+soc::AcceleratorConfig parse_accelerator(const std::string& text) {
+  const size_t colon = text.find(':');
+  return {
+      Catalogue(plugin_directory()).variant(text.substr(0, colon)),
+      colon == std::string::npos ? Model::kTlm : parse_model("--accel", text.substr(colon + 1))};
 }
 
 // A range of RAM that goes to a file when the run ends.
@@ -61,6 +69,9 @@ soc::Config run_config(const CommandLine& line) {
   soc::Config config = machine_config(line);
   config.image = line.required("IMAGE");
   for (const std::string& text : line.values("load")) config.preloads.push_back(parse_load(text));
+  for (const std::string& text : line.values("accel")) {
+    config.accelerators.push_back(parse_accelerator(text));
+  }
   config.uart_input = line.value("uart-in");
   if (!config.uart_input) config.host.live_input = STDIN_FILENO;
   config.host.until = line.value("until").value_or("");
@@ -76,6 +87,8 @@ int run_command(const Arguments& arguments) {
                    "Runs a 32-bit RISC-V ELF image, with the UART on standard input and output.",
                    kStatuses);
   line.operand("IMAGE");
+  line.repeated("accel", "VARIANT[:MODEL]",
+                "fill the next slot; MODEL is tlm (default), rtl or lockstep");
   line.option("uart-in", "FILE", "feed the UART from FILE, a byte every 500 cycles");
   line.option("until", "TEXT", "end with status 0 once the UART has printed TEXT");
   line.repeated("load", "FILE@ADDRESS", "put a file's bytes into RAM, over the image");

@@ -23,10 +23,21 @@ void StatsFile::write(const soc::Outcome& outcome, const Json& more) {
   if (!outcome.message.empty()) exit["message"] = outcome.message;
   Json stats = {{"schema", 1},
                 {"exit", exit},
-                {"cpu", {{"instructions", outcome.instructions}, {"cycles", outcome.cycles}}},
+                {"cpu",
+                 {{"instructions", outcome.instructions},
+                  {"cycles", outcome.cycles},
+                  {"sleep_cycles", outcome.sleep_cycles}}},
                 {"simulated_seconds", outcome.simulated_seconds},
                 {"host_seconds", outcome.host_seconds},
                 {"accelerators", Json::array()}};
+  for (const soc::AcceleratorTotals& accelerator : outcome.accelerators) {
+    stats["accelerators"].push_back({{"variant", accelerator.variant},
+                                     {"model", accelerator.model},
+                                     {"bytes", accelerator.bytes},
+                                     {"setup_cycles", accelerator.setup_cycles},
+                                     {"data_cycles", accelerator.data_cycles},
+                                     {"busy_cycles", accelerator.busy_cycles}});
+  }
   stats.update(more);
   file_->write(stats.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
   file_->commit();

@@ -136,7 +136,7 @@ Implementation Catalogue::implementation(std::string_view cipher, std::string_vi
   }
   std::vector<std::string> names;
   for (const Implementation& entry : of_cipher(cipher)) {
-    names.push_back(entry.is_hardware() ? entry.name : entry.name.substr(prefix.size()));
+    names.push_back(entry.short_name());
   }
   throw InputError("{} has no implementation '{}'{}", normal_name(cipher), name,
                    suggestion(name, names));

@@ -58,6 +58,8 @@ struct Implementation {
   std::filesystem::path folder;  // of its plug-ins
 
   bool is_hardware() const { return !top.empty(); }
+  // As --impl takes it: software goes without its cipher's name.
+  std::string short_name() const { return is_hardware() ? name : name.substr(cipher.size() + 1); }
   bool has_opcode(uint32_t opcode) const { return (shell.opcodes >> opcode & 1) != 0; }
 };
 

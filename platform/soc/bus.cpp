@@ -53,8 +53,6 @@ inline Bus::Route* Bus::find(uint64_t address) const {
   return nullptr;
 }
 
-bool Bus::maps(uint64_t address) const { return find(address) != nullptr; }
-
 void Bus::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
   const uint64_t address = payload.get_address();
   const unsigned span = std::min(payload.get_data_length(), payload.get_streaming_width());

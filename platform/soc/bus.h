@@ -19,7 +19,6 @@ class Bus : public sc_core::sc_module, public Target {
 
   // During elaboration. Throws InputError if the range overlaps another.
   void map(Range range, TargetSocket& target);
-  bool maps(uint64_t address) const;
 
   void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) override;
   bool get_direct_mem_ptr(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi) override;

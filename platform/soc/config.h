@@ -8,9 +8,14 @@
 #include <string_view>
 #include <vector>
 
+#include "models/shell/link.h"
+#include "platform/cosim/plugins.h"
 #include "platform/soc/core.h"
 
 namespace cvp::soc {
+
+// A clock's period, to the nearest picosecond.
+constexpr uint64_t period_of(uint64_t hz) { return (1'000'000'000'000 + hz / 2) / hz; }
 
 struct Preload {
   std::filesystem::path file;
@@ -30,6 +35,11 @@ struct HostConfig {
   std::function<int(uint64_t cycles, uint64_t instructions)> heartbeat;
 };
 
+struct AcceleratorConfig {
+  Implementation variant;
+  Model model = Model::kTlm;
+};
+
 struct Config {
   std::filesystem::path image;
   std::vector<Preload> preloads;  // loaded after the image
@@ -38,7 +48,9 @@ struct Config {
   CoreFactory make_core = make_iss;
   cpu::HartConfig hart;
   uint64_t clock_hz = 50'000'000;
-  uint32_t ram_bytes = 128 << 20;  // a multiple of 4096
+  uint32_t ram_bytes = 128 << 20;               // a multiple of 4096
+  std::vector<AcceleratorConfig> accelerators;  // from slot 0
+  Link link;
 
   // The most cycles that the CPU runs ahead of the SystemC kernel.
   uint64_t quantum = 100'000;
@@ -46,8 +58,7 @@ struct Config {
 
   HostConfig host;
 
-  // The clock's period, to the nearest picosecond.
-  uint64_t period_ps() const { return (1'000'000'000'000 + clock_hz / 2) / clock_hz; }
+  uint64_t period_ps() const { return period_of(clock_hz); }
 };
 
 }  // namespace cvp::soc

@@ -40,7 +40,9 @@ Cpu::Step Cpu::step(uint64_t limit) {
   Step result = Step::kAdvanced;
   if (core_->asleep()) {
     if (next_event_ >= kEndOfTime || core_->enabled_interrupts() == 0) return Step::kStuck;
+    const uint64_t before = core_->cycles();
     core_->sleep_until(deadline);
+    sleep_cycles_ += core_->cycles() - before;
   } else {
     running_ = true;
     const auto reason = core_->run(std::min(deadline, core_->cycles() + config_.quantum));

@@ -41,6 +41,7 @@ class Cpu : public sc_core::sc_module, public Initiator, private cpu::Platform {
   // The core exists from the end of elaboration, when it gets RAM by DMI.
   bool has_core() const { return core_ != nullptr; }
   Core& core() const { return *core_; }
+  uint64_t sleep_cycles() const { return sleep_cycles_; }
 
   // From a thread: runs or sleeps up to the next event, the quantum's end or cycle `limit`, and
   // then lets the kernel catch up.
@@ -69,6 +70,7 @@ class Cpu : public sc_core::sc_module, public Initiator, private cpu::Platform {
   Wiring wiring_;
   std::unique_ptr<Core> core_;
   bool running_ = false;
+  uint64_t sleep_cycles_ = 0;
   Picoseconds next_event_ = 0;  // as the core's deadline has it
   tlm::tlm_generic_payload payload_;
   uint32_t data_ = 0;

@@ -16,6 +16,7 @@ struct Range {
 };
 
 constexpr Range kFinisher{0x0010'0000, 0x1000};
+constexpr Range kFilePort{0x0011'0000, 0x1000};  // where virt has nothing
 constexpr Range kClint{0x0200'0000, 0x1'0000};
 constexpr Range kPlic{0x0c00'0000, 0x60'0000};
 constexpr Range kUart{0x1000'0000, 8};

@@ -3,6 +3,9 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "models/shell/totals.h"
 
 namespace cvp::soc {
 
@@ -32,11 +35,18 @@ struct Ending {
   std::string_view reason_name() const;
 };
 
+struct AcceleratorTotals : Totals {
+  std::string variant;
+  std::string model;
+};
+
 struct Outcome : Ending {
   uint64_t cycles = 0;
   uint64_t instructions = 0;
   double simulated_seconds = 0;
   double host_seconds = 0;
+  uint64_t sleep_cycles = 0;  // those of `cycles` spent in wfi
+  std::vector<AcceleratorTotals> accelerators{};
 };
 
 }  // namespace cvp::soc

@@ -19,15 +19,6 @@ constexpr size_t kStackBytes = 8 << 20;
 constexpr unsigned kStepsPerClockReading = 64;
 constexpr uint64_t kCyclesPerClockReading = 50'000;
 
-class EmptySlot : public RegisterDevice {
- public:
-  explicit EmptySlot(const sc_core::sc_module_name& name) : RegisterDevice(name, 1) {}
-
- private:
-  uint32_t peek(uint32_t /*offset*/, Picoseconds /*now*/) const override { return 0; }
-  void write(uint32_t /*offset*/, uint32_t /*value*/, Picoseconds /*now*/) override {}
-};
-
 // SystemC would print on standard output, which belongs to the firmware.
 void handle_report(const sc_core::sc_report& report, const sc_core::sc_actions& actions) {
   if (report.get_severity() >= sc_core::SC_ERROR) throw report;
@@ -91,6 +82,7 @@ Soc::Soc(Config config, const sc_core::sc_module_name& name)
           .source = kUartSource,
           .reset = [this] { uart_.reset(); }});
   attach({.range = kFinisher, .registers = &finisher_.socket});
+  slots_.emplace(*this);
 
   if (config_.uart_input) {
     uart_.receive(read_file(*config_.uart_input, kMaxUartInputBytes),
@@ -115,14 +107,6 @@ void Soc::attach(const Attachment& device) {
   if (device.reset) resets_.push_back(device.reset);
 }
 
-void Soc::before_end_of_elaboration() {
-  for (unsigned slot = 0; slot < kAcceleratorSlots; ++slot) {
-    if (bus_.maps(accelerator_range(slot).base)) continue;
-    empty_slots_.push_back(std::make_unique<EmptySlot>(sc_core::sc_gen_unique_name("empty_slot")));
-    bus_.map(accelerator_range(slot), empty_slots_.back()->socket);
-  }
-}
-
 sc_core::sc_signal<bool>& Soc::new_line() {
   return *lines_.emplace_back(std::make_unique<sc_core::sc_signal<bool>>());
 }
@@ -140,9 +124,13 @@ Outcome Soc::run() {
     ending_ = {Reason::kHostError, 0, error.what()};
   }
   const uint64_t cycles = core().cycles();
-  return {ending_.value_or(Ending{Reason::kFault, 0, "a device called sc_stop()"}), cycles,
-          core().instructions(), static_cast<double>(cycles * config_.period_ps()) * 1e-12,
-          host_.seconds()};
+  return {ending_.value_or(Ending{Reason::kFault, 0, "a device called sc_stop()"}),
+          cycles,
+          core().instructions(),
+          static_cast<double>(cycles * config_.period_ps()) * 1e-12,
+          host_.seconds(),
+          cpu_.sleep_cycles(),
+          slots_->totals_at(cycles * config_.period_ps())};
 }
 
 void Soc::stop(Ending ending) {

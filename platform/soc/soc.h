@@ -15,6 +15,7 @@
 #include "platform/soc/outcome.h"
 #include "platform/soc/plic.h"
 #include "platform/soc/ram.h"
+#include "platform/soc/slots.h"
 #include "platform/soc/uart.h"
 
 namespace cvp::soc {
@@ -44,7 +45,7 @@ class Soc : public sc_core::sc_module {
   explicit Soc(Config config, const sc_core::sc_module_name& name = "soc");
   ~Soc() override;
 
-  // Before run(). Accelerator slots in which nothing is attached read as zero.
+  // Before run().
   void attach(const Attachment& device);
 
   Outcome run();
@@ -60,7 +61,6 @@ class Soc : public sc_core::sc_module {
   Core& core() const { return cpu_.core(); }
 
  private:
-  void before_end_of_elaboration() override;
   sc_core::sc_signal<bool>& new_line();
 
   void simulate();
@@ -84,7 +84,7 @@ class Soc : public sc_core::sc_module {
   Plic plic_{"plic"};
   Uart uart_;
   Finisher finisher_;
-  std::vector<std::unique_ptr<RegisterDevice>> empty_slots_;
+  std::optional<Slots> slots_;
   std::vector<std::function<void()>> resets_;
 
   bool reset_requested_ = false;

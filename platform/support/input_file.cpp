@@ -1,28 +1,48 @@
 #include "platform/support/input_file.h"
 
+#include <sys/stat.h>
+
 #include <array>
 #include <cerrno>
-#include <cstdio>
 #include <cstring>
-#include <memory>
 
 #include "platform/support/error.h"
 
 namespace cvp {
 
+InputFile::InputFile(std::filesystem::path path)
+    : path_(std::move(path)), file_(std::fopen(path_.c_str(), "re")) {
+  if (file_ == nullptr) fail(errno);
+  struct stat status {};
+  fstat(fileno(file_), &status);
+  if (S_ISREG(status.st_mode)) size_ = status.st_size;
+  if (S_ISDIR(status.st_mode)) {
+    std::fclose(file_);
+    fail(EISDIR);
+  }
+}
+
+InputFile::~InputFile() { std::fclose(file_); }
+
+size_t InputFile::read(std::span<uint8_t> buffer) {
+  const size_t count = std::fread(buffer.data(), 1, buffer.size(), file_);
+  if (std::ferror(file_) != 0) fail(errno);
+  return count;
+}
+
+void InputFile::fail(int error) const {
+  throw InputError("cannot read {}: {}", path_.string(), std::strerror(error));
+}
+
 std::string read_file(const std::filesystem::path& path, size_t max_bytes) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "re"),
-                                                             std::fclose);
+  InputFile file(path);
   std::string bytes;
-  std::array<char, 64 << 10> chunk;
-  while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
-    bytes.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), file.get()));
+  std::array<uint8_t, 64 << 10> chunk;
+  while (const size_t count = file.read(chunk)) {
+    bytes.append(reinterpret_cast<const char*>(chunk.data()), count);
     if (bytes.size() > max_bytes) {
       throw InputError("{}: it is larger than the limit of {} bytes", path.string(), max_bytes);
     }
-  }
-  if (!file || std::ferror(file.get()) != 0) {
-    throw InputError("cannot read {}: {}", path.string(), std::strerror(errno));
   }
   return bytes;
 }

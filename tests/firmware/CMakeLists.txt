@@ -1,0 +1,11 @@
+set(firmware ${PROJECT_SOURCE_DIR}/firmware)
+ciphervp_add_firmware(driver DIRECTORY ${CIPHERVP_TEST_FIRMWARE_DIR}
+                      SOURCES driver.c ${CIPHERVP_DRIVER} ${firmware}/ciphers/rc4/rc4.c)
+ciphervp_add_firmware(register_noise DIRECTORY ${CIPHERVP_TEST_FIRMWARE_DIR} SOURCES register_noise.c)
+ciphervp_add_test(driver SOURCES driver_test.cpp LIBRARIES test_process
+                  DEPENDS cvp impl-rc4-design2 firmware_driver firmware_register_noise)
+
+get_property(software GLOBAL PROPERTY CIPHERVP_SOFTWARE)
+get_property(variants GLOBAL PROPERTY CIPHERVP_VARIANTS)
+ciphervp_add_suite(crypt_suite SOURCES crypt_suite.cpp DEPENDS cvp FOR ${software} ${variants}
+                   LIBRARIES test_bench test_process nlohmann_json::nlohmann_json)
