@@ -110,7 +110,8 @@ def reference(device: AddrmapNode) -> Iterator[str]:
                 bits = f"{field.msb}:{field.lsb}" if field.width > 1 else field.lsb
                 reset = field.get_property("reset")
                 meaning = f"{field.get_property('desc')}" + (f" `{reset:#x}`." if reset else "")
-                yield f"| {bits} | {field.inst_name} | {field.get_property('sw').name} | {meaning} |"
+                access = field.get_property("sw").name
+                yield f"| {bits} | {field.inst_name} | {access} | {meaning} |"
             values = [row for row in encodings(device) if row[0].parent == node]
             if values:
                 yield "\n| value | name | meaning |\n|---|---|---|"
