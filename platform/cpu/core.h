@@ -74,6 +74,10 @@ class Core {
     slice_last_ = cycles + slice - 1;
     return static_cast<Fuel>(slice - 1) << kFuelShift;
   }
+  Fuel take_no_fuel() {
+    slice_last_ = cycles;
+    return 0;
+  }
   uint64_t cycles_at(Fuel fuel) const { return slice_last_ - (fuel >> kFuelShift); }
   void return_fuel(Fuel fuel) {
     cycles = cycles_at(fuel);

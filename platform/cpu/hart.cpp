@@ -5,6 +5,7 @@
 #include "platform/cpu/core.h"
 #include "platform/cpu/csr.h"
 #include "platform/cpu/interpreter.h"
+#include "platform/cpu/jit/jit.h"
 #include "platform/support/error.h"
 
 namespace cvp::cpu {
@@ -25,11 +26,11 @@ const HartConfig& checked(const HartConfig& config) {
 
 }  // namespace
 
-bool jit_available() { return false; }
-
 struct Hart::Parts {
   Parts(const HartConfig& config, const Ram& ram, Platform& platform)
-      : core(checked(config), ram, platform), interpreter(core) {}
+      : core(checked(config), ram, platform), interpreter(core) {
+    if (config.engine == Engine::kJit && jit_available()) jit = make_jit(core, interpreter);
+  }
 
   void advance() {
     if (core.interrupt_due()) return core.take_interrupt();
@@ -37,7 +38,7 @@ struct Hart::Parts {
       if (core.breakpoints.contains(core.state.pc)) return core.stop(StopReason::kBreakpoint);
       return core.fetch_and_execute();
     }
-    interpreter.run();
+    jit ? jit->run() : interpreter.run();
   }
 
   void forget_instruction(uint32_t address) {
@@ -46,6 +47,7 @@ struct Hart::Parts {
 
   Core core;
   Interpreter interpreter;
+  std::unique_ptr<Jit> jit;
 };
 
 Hart::Hart(const HartConfig& config, const Ram& ram, Platform& platform)
@@ -148,9 +150,12 @@ void Hart::set_observer(Observer* observer) { parts_->core.observer = observer; 
 Profile Hart::profile() {
   Core& core = parts_->core;
   if (!core.profiler) return {};
+  if (parts_->jit) parts_->jit->report_counts();
   return core.profiler->snapshot(core.cycles_awake());
 }
 
-Hart::JitStatistics Hart::jit_statistics() const { return {}; }
+Hart::JitStatistics Hart::jit_statistics() const {
+  return parts_->jit ? parts_->jit->statistics() : JitStatistics{};
+}
 
 }  // namespace cvp::cpu

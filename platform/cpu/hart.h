@@ -13,7 +13,7 @@ namespace cvp::cpu {
 
 enum class Engine : uint8_t { kJit, kInterpreter };
 
-// Whether this build has the JIT. Without it, Engine::kJit interprets.
+// Whether this host can run the JIT. If not, Engine::kJit interprets.
 bool jit_available();
 
 struct HartConfig {

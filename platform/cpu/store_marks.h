@@ -23,6 +23,8 @@ class StoreMarks {
     return (at(address) | at(address + size - 1)) != 0;
   }
 
+  bool is_code(uint32_t address) const { return (at(address) & word_bit(address)) != 0; }
+
   void mark_code(uint32_t address, uint32_t length) {
     at(address) |= word_bit(address);
     at(address + length - 1) |= word_bit(address + length - 1);
@@ -36,7 +38,7 @@ class StoreMarks {
     for (uint64_t word = std::max(range.start, code_.start) & ~3U; word < end; word += 4) {
       const auto address = static_cast<uint32_t>(word);
       if (at(address) == 0) word |= kGranule - 4;
-      if ((at(address) & word_bit(address)) == 0) continue;
+      if (!is_code(address)) continue;
       at(address) &= ~word_bit(address);
       found.cover({address, 4});
     }

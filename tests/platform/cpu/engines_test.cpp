@@ -1,0 +1,181 @@
+// Both engines against the plain core, and the JIT's limits.
+#include <fmt/core.h>
+
+#include <catch2/catch.hpp>
+#include <cstdlib>
+#include <random>
+
+#include "tests/platform/cpu/random_program.h"
+#include "tests/platform/cpu/rig.h"
+
+namespace cvp::test {
+namespace {
+
+using namespace cpu;
+
+struct Mixer : CustomUnit {
+  Result execute(uint32_t function, uint32_t a, uint32_t b) override {
+    return {a * 3 + b + function, 1 + a % 5};
+  }
+};
+
+// With an observer, a hart uses neither engine.
+struct Stepper : Observer {
+  void retired(const Retired& /*instruction*/) override {}
+  void trapped(const Trap& /*trap*/, uint64_t /*cycle*/) override {}
+};
+
+// A rig whose device does all that a platform may, and keeps a digest of what it has seen.
+class BusyRig : public Rig {
+ public:
+  BusyRig(const HartConfig& config, const std::vector<uint8_t>& image, bool watches)
+      : Rig(config, image), watches_(watches) {
+    device = [this](uint32_t offset, uint32_t value, uint64_t cycle) {
+      see({offset, value, cycle});
+      return answer(offset, cycle);
+    };
+    on_watch = [this](const WatchHit& hit) { see({hit.address, hit.size, hart.cycles()}); };
+  }
+
+  std::vector<uint64_t> state() const {
+    std::vector<uint64_t> all = {hart.pc(), hart.cycles(), hart.instructions(), hart.user_mode(),
+                                 digest_};
+    for (unsigned n = 0; n < 32; ++n) all.push_back(hart.reg(n));
+    for (const uint32_t csr : {0x300, 0x340, 0x341, 0x342, 0x343, 0x3a0, 0xb00, 0xb02}) {
+      all.push_back(hart.csr(csr).value());
+    }
+    return all;
+  }
+
+ private:
+  void see(std::initializer_list<uint64_t> values) {
+    for (const uint64_t value : values) digest_ = digest_ * 1'000'003 + value;
+    digest_ += hart.pc() * hart.instructions() + hart.reg(digest_ % 32);
+  }
+
+  BusReply answer(uint32_t offset, uint64_t cycle) {
+    const auto noise = static_cast<uint32_t>(digest_ * 0x9e37'79b9'7f4a'7c15 >> 32);
+    if (offset == 0) {
+      hart.set_interrupt(Interrupt::kTimer, false);
+      hart.set_interrupt(Interrupt::kExternal, false);
+      return {};
+    }
+    const uint32_t action = noise % 64;
+    if (action == 0) hart.set_interrupt(Interrupt::kExternal, true);
+    if (action == 1) hart.lower_deadline(cycle + (noise >> 8) % 50);
+    if (action == 2) hart.request_stop();
+    if (action == 3) hart.invalidate(kRamBase + (noise >> 8) % 0x2000, 4);
+    if (action < 8 && watches_) {
+      hart.remove_watch(watch_);
+      watch_ = hart.add_watch(kRandomData + (noise >> 8) % 0x800, noise >> 26,
+                              static_cast<Access>(1 + noise % 3), WatchAction::kNotify);
+    }
+    return {action != 9, noise, noise >> 30};
+  }
+
+  bool watches_;
+  int watch_ = 0;
+  uint64_t digest_ = 0;
+};
+
+HartConfig random_config(std::mt19937& random) {
+  HartConfig config;
+  config.jit_threshold = random() % 3;
+  config.profile = random() % 4 == 0;
+  if (random() % 4 == 0) config.timing = TimingProfile::ideal();
+  if (random() % 8 == 0) {
+    for (uint32_t& cycles : config.timing.cycles)
+      cycles = random() % 5 == 0 ? 1000 : 1 + random() % 9;
+  }
+  if (random() % 4 == 0) config.ram_wait_states = random() % 4;
+  if (random() % 5 == 0) config.icache_bytes = 32 << random() % 9;
+  return config;
+}
+
+void compare_engines(uint32_t seed, uint64_t& instructions) {
+  std::mt19937 random(seed);
+  Mixer mixer;
+  Stepper stepper;
+  HartConfig config = random_config(random);
+  config.custom_unit = &mixer;
+  const std::vector<uint8_t> image = assemble(random_program(seed));
+  const bool watches = random() % 3 == 0;
+  BusyRig jit(config, image, watches);
+  config.engine = Engine::kInterpreter;
+  BusyRig interpreter(config, image, watches);
+  BusyRig plain(config, image, watches);
+  plain.hart.set_observer(&stepper);
+
+  for (int round = 0; round < 600; ++round) {
+    const uint64_t deadline = plain.hart.cycles() + 1 + random() % (round % 4 == 0 ? 8000 : 100);
+    const bool interrupt = random() % 4 == 0;
+    const uint32_t breakpoint = kRamBase + random() % image.size();
+    const auto advance = [&](BusyRig& rig) {
+      if (round % 16 == 0) rig.hart.add_breakpoint(breakpoint);
+      if (interrupt || rig.hart.asleep()) rig.hart.set_interrupt(Interrupt::kTimer, true);
+      const StopReason reason = rig.hart.run(deadline);
+      rig.hart.remove_breakpoint(breakpoint);
+      if (reason == StopReason::kFatalTrap) rig.hart.reset(kRamBase);
+      std::vector<uint64_t> state = rig.state();
+      state.push_back(static_cast<uint64_t>(reason));
+      return state;
+    };
+    const std::vector<uint64_t> expected = advance(plain);
+    for (BusyRig* rig : {&interpreter, &jit}) {
+      const std::vector<uint64_t> actual = advance(*rig);
+      if (actual == expected) continue;
+      INFO("seed " << seed << ", round " << round << (rig == &jit ? ", JIT" : ", interpreter"));
+      REQUIRE(actual == expected);
+    }
+  }
+  INFO("seed " << seed);
+  for (BusyRig* rig : {&interpreter, &jit}) {
+    REQUIRE((rig->ram == plain.ram));
+    REQUIRE((rig->hart.profile() == plain.hart.profile()));
+  }
+  REQUIRE((jit.hart.jit_statistics().translations > 0) == jit_available());
+  instructions += plain.hart.instructions();
+}
+
+// CVP_TEST_SEEDS asks for a longer search.
+TEST_CASE("random programs run alike on the plain core, the interpreter and the JIT") {
+  const char* asked = std::getenv("CVP_TEST_SEEDS");
+  const uint32_t seeds = asked != nullptr ? std::stoul(asked) : 80;
+  uint64_t instructions = 0;
+  for (uint32_t seed = 1; seed <= seeds; ++seed) compare_engines(seed, instructions);
+  CHECK(instructions / seeds > 50'000);
+}
+
+TEST_CASE("a program larger than the code cache still runs") {
+  HartConfig config = Rig::eager(Engine::kJit);
+  config.jit_cache_bytes = 1 << 20;
+  Rig rig(config, assemble(R"(
+    li s0, 3; li s1, 0x80078000
+    1: .rept 30000; addi a0, a0, 1; mv s2, s1; sw a0, 0(s2); .endr
+    addi s0, s0, -1; beqz s0, 2f; j 1b; 2: wfi)"));
+  rig.run_to_sleep();
+  CHECK(rig.word(0x8007'8000) == 90'000);
+  CHECK(rig.hart.cycles() == 2 + 90'000 * 4 + 2 * 6 + 5 + 1);
+  CHECK((rig.hart.jit_statistics().cache_flushes >= 3) == jit_available());
+}
+
+TEST_CASE("calls may nest deeper than the host predicts, or never return") {
+  Rig rig(Engine::kJit, R"(
+    li s0, 100000; 1: jal 2f; 2: addi s0, s0, -1; bnez s0, 1b
+    li sp, 0x80080000; li a0, 20000; jal sum; wfi
+    sum: beqz a0, 1f; addi sp, sp, -4; sw ra, 0(sp); addi a0, a0, -1; jal sum
+    addi a0, a0, 2; lw ra, 0(sp); addi sp, sp, 4; 1: ret)");
+  rig.run_to_sleep();
+  CHECK(rig.reg("a0") == 40'000);
+}
+
+TEST_CASE("code that rewrites itself all the time is not translated each time") {
+  Rig rig(HartConfig{}, assemble(R"(
+    li s0, 100000; la s1, 2f; lw s2, 0(s1)
+    1: sw s2, 0(s1); 2: addi s0, s0, -1; bnez s0, 1b; wfi)"));
+  rig.run_to_sleep();
+  CHECK(rig.hart.jit_statistics().translations < 50);
+}
+
+}  // namespace
+}  // namespace cvp::test

@@ -1,0 +1,206 @@
+#include "tests/platform/cpu/random_program.h"
+
+#include <fmt/core.h>
+
+#include <random>
+
+#include "platform/cpu/disassembler.h"
+#include "platform/cpu/instructions.h"
+
+namespace cvp::test {
+namespace {
+
+using namespace cpu;
+
+constexpr int kFunctions = 6;
+
+// Random instructions leave alone ra, sp, gp (which counts rounds) and tp (the handler's).
+// The handler skips an instruction that traps. On an ecall it also swaps the privilege, and opens
+// or closes the PMP hole in the data. After a fetch fault it starts again.
+constexpr const char* kFrame = R"(
+  la t0, handler; csrw mtvec, t0; li t0, 0x888; csrw mie, t0; csrwi mcounteren, 5
+  li t0, (0x80040400 >> 2) | 7; csrw pmpaddr0, t0
+  li t0, -1; csrw pmpaddr2, t0; la t0, f5; srli t0, t0, 2; csrw pmpaddr1, t0
+  li t0, {:#x}; csrw pmpcfg0, t0; csrsi mstatus, 8
+main:
+  li sp, 0x80080000; addi gp, gp, 1; call f0; j main
+.balign 4
+handler:
+  csrw mscratch, t0; csrr tp, mcause; bgez tp, 1f
+  li tp, 0x10000000; sw zero, 0(tp); mret
+1:li t0, 1; bne tp, t0, 1f
+  la tp, main; csrw mepc, tp; li t0, 0x1880; csrs mstatus, t0; mret
+1:andi tp, tp, 8; beqz tp, 1f
+  csrr tp, mstatus; li t0, {:#x}; xor tp, tp, t0; csrw mstatus, tp
+  andi t0, gp, 3; csrc pmpcfg0, 3; csrs pmpcfg0, t0
+  slli t0, gp, 10; andi t0, t0, 0x400; csrr tp, pmpcfg0; xor tp, tp, t0; csrw pmpcfg0, tp
+1:csrr tp, mepc; lbu t0, 0(tp); not t0, t0; andi t0, t0, 3; seqz t0, t0; sh1add tp, t0, tp
+  addi tp, tp, 2; csrw mepc, tp; csrr t0, mscratch; mret
+)";
+
+class Writer {
+ public:
+  explicit Writer(uint32_t seed) : random_(seed), registers_(4 + below(24)) {}
+
+  std::string program() {
+    if (chance(2)) line(".option rvc");
+    const uint32_t lock = chance(5) ? 0x80 : 0;
+    const uint32_t toggled = chance(3) ? 0 : chance(4) ? 0x2'1800 : 0x1800;  // MPRV, MPP
+    text_ += fmt::format(kFrame, 0x1f'1719 | lock, toggled);
+    for (function_ = 0; function_ < kFunctions; ++function_) {
+      if (chance(3)) line(".skip {}", 4 + 4 * below(600));
+      line("f{}: addi sp, sp, -64; sw ra, 60(sp)", function_);
+      block(0, 4 + below(40));
+      line("lw ra, 60(sp); addi sp, sp, 64");
+      if (function_ + 1 < kFunctions && chance(4)) line("tail f{}", function_ + 1);
+      line("ret");
+    }
+    return text_;
+  }
+
+ private:
+  uint32_t below(uint32_t limit) { return random_() % limit; }
+  bool chance(uint32_t one_in) { return below(one_in) == 0; }
+  uint32_t pointer() { return 5 + (below(registers_) + first_register_) % 27; }
+  uint32_t reg() { return chance(12) ? 0 : pointer(); }
+
+  template <typename... Args>
+  void line(fmt::format_string<Args...> format, Args&&... args) {
+    text_ += fmt::format(format, std::forward<Args>(args)...) + "\n";
+  }
+
+  template <typename Predicate>
+  const Encoding& any_encoding(Predicate wanted) {
+    for (;;) {
+      const Encoding& encoding = encodings()[below(encodings().size())];
+      if (wanted(encoding.op) && encoding.format != Format::kBare) return encoding;
+    }
+  }
+
+  uint32_t arithmetic_bits() {
+    const Encoding& encoding = any_encoding(is_arithmetic);
+    const uint32_t rd = reg();
+    uint32_t fields = rd << 7 | (chance(3) ? rd : reg()) << 15;
+    fields |= (encoding.format == Format::kRegisters ? reg() : chance(8) ? 0xff : random_()) << 20;
+    return encoding.match | (fields & ~encoding.mask);
+  }
+
+  void accesses(uint32_t base, uint32_t range) {
+    for (uint32_t n = 1 + below(5); n > 0; --n) {
+      const Encoding& encoding = any_encoding([](Op op) { return is_load(op) || is_store(op); });
+      uint32_t data = reg();
+      if (data == base && n > 1) data = 0;
+      const uint32_t offset = 4 + below(range);
+      line("{} x{}, {}(x{})", encoding.name, data, chance(8) ? offset : offset & ~3, base);
+      if (range > 60 && n > 1 && chance(3)) line("addi x{0}, x{0}, {1}", base, 4 * below(9));
+    }
+  }
+
+  void memory() {
+    const uint32_t base = pointer();
+    switch (below(10)) {
+      case 0:
+        return accesses(2, 50);
+      case 1:
+        line("li x{}, 0x10000000", base);
+        return accesses(base, 56);
+      case 2:  // The same code reaches RAM, a device or nothing, by turns.
+        line("andi x{0}, gp, 9; slli x{0}, x{0}, 28; bseti x{0}, x{0}, 18", base);
+        line("bltz x{0}, 1f; bclri x{0}, x{0}, 18; 1:", base);
+        return accesses(base, 56);
+      case 3:
+        line("li x{}, {:#x}", base, kRandomData + 4 * below(4) + (chance(9) ? 1 : 0));
+        for (uint32_t n = 1 + below(3); n > 0; --n) {
+          const Encoding& encoding = any_encoding(is_atomic);
+          const std::string operand = encoding.op == Op::kLr ? "" : fmt::format("x{}, ", reg());
+          line("{} x{}, {}(x{})", encoding.name, n == 1 ? reg() : 0, operand, base);
+        }
+        return;
+      default:
+        line("andi x{0}, x{1}, 0x7fc; bseti x{0}, x{0}, 31; bseti x{0}, x{0}, 18", base, reg());
+        return accesses(base, chance(2) ? 64 : 300);
+    }
+  }
+
+  void system() {
+    constexpr const char* kCsrs[] = {"mscratch", "mtval", "mcause", "mepc", "mcycle", "minstret"};
+    constexpr const char* kReadCsrs[] = {"mstatus", "mip", "mie", "cycle", "instret", "time"};
+    constexpr const char* kOthers[] = {
+        "ecall",   "ecall", "ebreak", "unimp",
+        "fence.i", "fence", "wfi",    "csrci mstatus, 8; nop; csrsi mstatus, 8"};
+    const uint32_t kind = below(6);
+    if (kind == 0) return line("csrr x{}, {}", reg(), kReadCsrs[below(6)]);
+    if (kind == 1) return line(".insn r 0x0b, 1, 2, x{}, x{}, x{}", reg(), reg(), reg());
+    if (kind > 2) return line("{}", kOthers[below(std::size(kOthers))]);
+    const Encoding& encoding = any_encoding(is_csr);
+    line("{} x{}, {}, {}{}", encoding.name, reg(), kCsrs[below(6)],
+         encoding.format == Format::kCsr ? "x" : "", reg());
+  }
+
+  // Every 16th round, swaps an instruction a little further on for another.
+  void rewrite(int depth) {
+    const int label = ++labels_;
+    line("andi t0, gp, 15; bnez t0, 1f; la t0, L{}; li t1, {}", label, arithmetic_bits());
+    line("andi t2, gp, 16; beqz t2, 2f; li t1, {}; 2: sw t1, 0(t0); 1:", arithmetic_bits());
+    block(depth + 1, below(3));
+    line("L{}: .4byte {}", label, arithmetic_bits());
+  }
+
+  void control(int depth) {
+    const int label = ++labels_;
+    const int callee = function_ + 1 + static_cast<int>(below(3));
+    switch (below(7)) {
+      case 0:
+      case 1:  // A loop, sometimes with a second way in.
+        if (chance(3)) line("bltz x{}, M{}", reg(), label);
+        line("L{}:", label);
+        block(depth + 1, below(4));
+        line("M{}:", label);
+        block(depth + 1, below(8));
+        line("addi gp, gp, 1; andi t0, gp, 7; li t1, 5");
+        return chance(3) ? line("bgeu t0, t1, 1f; j L{}; 1:", label)
+                         : line("bltu t0, t1, L{}", label);
+      case 2:
+        if (callee >= kFunctions) return line("jal x{}, 1f; unimp; 1:", reg());
+        return chance(2) ? line("jal f{}", callee) : line("la t1, f{}; jalr 1(t1)", callee);
+      case 3:
+        line("andi t1, gp, 1; la t2, L{}; sh2add t1, t1, t2; jalr x{}, 0(t1)", label, reg());
+        return line("L{}: .4byte {}, {}", label, arithmetic_bits(), arithmetic_bits());
+      default:
+        line("{} x{}, x{}, L{}", any_encoding(is_branch).name, reg(), reg(), label);
+        block(depth + 1, below(6));
+        return line("L{}:", label);
+    }
+  }
+
+  void block(int depth, uint32_t items) {
+    constexpr uint32_t kCorners[] = {0, 1, 31, 32, 0x7fff'ffff, 0x8000'0000, 0xffff'ffff};
+    for (; items > 0; --items) {
+      const uint32_t kind = below(100);
+      if (kind < 50) {
+        line("{}", disassemble(arithmetic_bits(), 0));
+      } else if (kind < 58) {
+        line("li x{}, {}", reg(), chance(2) ? kCorners[below(std::size(kCorners))] : random_());
+      } else if (kind < 75) {
+        memory();
+      } else if (kind < 80) {
+        system();
+      } else if (depth < 2) {
+        kind < 81 ? rewrite(depth) : control(depth);
+      }
+    }
+  }
+
+  std::mt19937 random_;
+  uint32_t registers_;
+  uint32_t first_register_ = below(27);
+  std::string text_;
+  int function_ = 0;
+  int labels_ = 0;
+};
+
+}  // namespace
+
+std::string random_program(uint32_t seed) { return Writer(seed).program(); }
+
+}  // namespace cvp::test
