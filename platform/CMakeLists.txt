@@ -2,6 +2,8 @@ add_subdirectory(support)
 
 add_subdirectory(cpu)
 
+add_subdirectory(debug)
+
 add_subdirectory(cosim)
 
 add_subdirectory(soc)
