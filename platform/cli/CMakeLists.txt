@@ -4,6 +4,8 @@ add_executable(cvp command_line.cpp machine_options.cpp main.cpp stats.cpp termi
 )
 ciphervp_host_target(cvp)
 target_link_libraries(cvp PRIVATE cvp_study cvp_soc Boost::program_options nlohmann_json::nlohmann_json)
+target_link_libraries(cvp PRIVATE cvp_softcore)
+add_dependencies(cvp softcore)
 set_target_properties(cvp PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CIPHERVP_BIN_DIR})
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS
   "CIPHERVP_VERSION=\"${PROJECT_VERSION}\";CIPHERVP_VERILATOR_VERSION=\"${verilator_VERSION}\"")

@@ -5,7 +5,9 @@
 #include <cmath>
 #include <map>
 
+#include "platform/cli/installation.h"
 #include "platform/soc/memory_map.h"
+#include "platform/softcore/softcore.h"
 #include "platform/support/error.h"
 #include "platform/support/text.h"
 
@@ -73,6 +75,16 @@ cpu::HartConfig hart_config(const CommandLine& line) {
   return hart;
 }
 
+void choose_cpu(const std::string& text, soc::Config& config) {
+  const std::vector<std::string> choices = {"iss", "rtl", "lockstep"};
+  const std::string& cpu = choices[parse_choice("--cpu", text, choices)];
+  if (cpu == "iss") return;
+  softcore::check_options(config.hart);
+  auto* const plugin = softcore::load_plugin(plugin_directory() / "softcore.so");
+  config.make_core = cpu == "rtl" ? softcore::rtl_cpu(plugin) : softcore::lockstep_cpu(plugin);
+  config.explain_trap = softcore::explain_trap;
+}
+
 Link link_config(const CommandLine& line, const soc::Config& config) {
   const auto period = [&](const std::string& name, uint64_t standard) {
     const auto text = line.value(name);
@@ -106,7 +118,8 @@ void add_machine_options(CommandLine& line) {
   line.option("max-cycles", "N", "stop with status 124 after N CPU cycles");
   line.option("timeout", "SECONDS", "stop with status 124 after this much host time");
   line.section("Machine");
-  line.option("cpu", "iss", "what runs the firmware: the instruction-set simulator");
+  line.option("cpu", "iss|rtl|lockstep",
+              "the instruction-set simulator (default), the RTL soft core, or both, compared");
   line.option("engine", "jit|interp", "the simulator's engine (default jit); cycles are the same");
   line.option("timing", "PROFILE", "nios2s (default), ideal, or a TOML file of cycle costs");
   line.option("clock", "FREQUENCY", "the CPU's clock (default 50MHz)");
@@ -126,7 +139,7 @@ void add_machine_options(CommandLine& line) {
 soc::Config machine_config(const CommandLine& line) {
   soc::Config config;
   config.hart = hart_config(line);
-  if (const auto text = line.value("cpu")) parse_choice("--cpu", *text, {"iss"});
+  if (const auto text = line.value("cpu")) choose_cpu(*text, config);
   if (const auto text = line.value("clock")) config.clock_hz = parse_clock("--clock", *text);
   if (const auto text = line.value("ram")) config.ram_bytes = parse_ram(*text);
   if (const auto text = line.value("quantum")) {

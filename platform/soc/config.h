@@ -46,6 +46,8 @@ struct Config {
   std::optional<std::filesystem::path> uart_input;
 
   CoreFactory make_core = make_iss;
+  // What to add to the report of an unhandled trap, if anything.
+  std::function<std::string(const cpu::Trap&)> explain_trap;
   cpu::HartConfig hart;
   uint64_t clock_hz = 50'000'000;
   uint32_t ram_bytes = 128 << 20;               // a multiple of 4096

@@ -186,6 +186,8 @@ void Soc::step() {
     ending_ = {Reason::kFault, 0,
                fmt::format("unhandled trap: {} (pc {:#010x}, cycle {})", cpu::describe(trap),
                            trap.pc, core().cycles())};
+    const std::string why = config_.explain_trap ? config_.explain_trap(trap) : "";
+    if (!why.empty()) ending_->message += "; " + why;
   } else if (std::exchange(reset_requested_, false)) {
     reset();
   }

@@ -1,10 +1,12 @@
 """Times cvp beside its peers in one run, and prints how many times faster it is than each."""
 
 import argparse
+import json
 import math
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,6 +28,7 @@ class Row:
     ratios: list[tuple[str, str]]  # (ours, peer)
     group: str = ""  # Rows of one group share geometric means.
     show_memory: bool = False
+    show_clock_rate: bool = False
 
 
 @dataclass(frozen=True, order=True)
@@ -70,6 +73,11 @@ def all_rows(build: Path) -> list[Row]:
             [("1 s each", "0.1 ms each")],
         ),
     ]
+    on_iss = simulators("softcore")["jit"]
+    cpus = {cpu: [*on_iss, "--cpu", cpu] for cpu in ("rtl", "lockstep")}
+    bare = {"bare loop": [str(folder / "bare_softcore"), on_iss[-1]]}
+    pairs = [("rtl", "bare loop"), ("lockstep", "bare loop")]
+    rows.append(Row("softcore", cpus | bare, pairs, show_clock_rate=True))
     return rows
 
 
@@ -86,6 +94,13 @@ def run_once(command: Command) -> Sample:
         sys.exit(f"bench: {' '.join(command)} failed:\n{output.decode(errors='replace')}")
     # A child inherits this script's own peak, so a figure near 12 MiB is only an upper bound.
     return Sample(seconds, usage.ru_maxrss / 1024, output)
+
+
+def simulated_cycles(command: Command) -> int:
+    with tempfile.TemporaryDirectory() as folder:
+        stats = Path(folder) / "stats.json"
+        run_once([*command, "--stats", str(stats)])
+        return int(json.loads(stats.read_text())["cpu"]["cycles"])
 
 
 def best_of(row: Row, runs: int) -> dict[str, Sample]:
@@ -125,6 +140,9 @@ def main() -> None:
                 f"{best[peer].seconds:8.3f}{ratio:8.2f}x{memory if row.show_memory else ''}",
                 flush=True,
             )
+            if row.show_clock_rate:
+                rate = simulated_cycles(row.commands[ours]) / best[ours].seconds
+                print(f"{row.name:<14}{ours:<10}{rate / 1e6:8.2f}  million cycles a second")
             if row.group:
                 groups.setdefault((row.group, ours, peer), []).append(ratio)
     for (group, ours, peer), ratios in groups.items():

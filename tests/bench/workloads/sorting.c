@@ -1,7 +1,11 @@
 /* Sorting and recursion: branches that cannot be predicted, and deep calls. */
 #include "workload.h"
 
-enum { COUNT = 50000, ROUNDS = 100 };
+#ifdef SHORT /* for the soft core */
+enum { COUNT = 50000, ROUNDS = 1, QUEENS = 8, SOLUTIONS = 92 };
+#else
+enum { COUNT = 50000, ROUNDS = 100, QUEENS = 13, SOLUTIONS = 73712 };
+#endif
 
 static uint32_t values[COUNT];
 
@@ -38,7 +42,7 @@ static uint32_t workload(void) {
     for (int n = 1; n < COUNT; ++n) assert(values[n - 1] <= values[n]);
     checksum += values[round];
   }
-  assert(queens((1U << 13) - 1, 0, 0) == 73712);
+  assert(queens((1U << QUEENS) - 1, 0, 0) == SOLUTIONS);
   return checksum;
 }
 
