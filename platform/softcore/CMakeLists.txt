@@ -1,5 +1,5 @@
 ciphervp_add_library(cvp_softcore SOURCES lockstep.cpp softcore.cpp PUBLIC cvp_cpu
-                     PRIVATE cvp_support ${CMAKE_DL_LIBS})
+                     PRIVATE cvp_cosim cvp_support)
 
 # ciphervp_add_softcore(NAME [CFU module SOURCES file...] [DIRECTORY folder])
 #

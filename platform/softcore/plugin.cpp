@@ -10,6 +10,7 @@
 #include <string>
 
 #include "Vtop.h"
+#include "models/shell/plugin.h"
 
 namespace cvp::softcore {
 namespace {
@@ -208,9 +209,10 @@ class VerilatedCore final : public RtlCore {
 
 }  // namespace
 
-extern "C" [[gnu::visibility("default")]] RtlCore* cvp_softcore_v1(const cpu::HartConfig& config,
-                                                                   const cpu::Ram& ram,
-                                                                   cpu::Platform& platform) {
+CVP_PLUGIN_EXPORT const int cvp_plugin_interface = kPluginInterface;
+
+CVP_PLUGIN_EXPORT RtlCore* cvp_make_softcore(const cpu::HartConfig& config, const cpu::Ram& ram,
+                                             cpu::Platform& platform) {
   return new VerilatedCore(config, ram, platform);
 }
 

@@ -33,9 +33,9 @@ class RtlCore : public soc::Core {
   virtual const Step& last_step() const = 0;
 };
 
-// The plug-in exports a function of this type and name. The name changes with the interface.
-// Of the configuration, only the cache size and the wait states matter.
+// The plug-in exports a function of this type and name. Of the configuration, only the cache size
+// and the wait states matter.
 using MakeRtlCore = RtlCore*(const cpu::HartConfig&, const cpu::Ram&, cpu::Platform&);
-constexpr const char* kMakeRtlCore = "cvp_softcore_v1";
+constexpr const char* kMakeRtlCore = "cvp_make_softcore";
 
 }  // namespace cvp::softcore

@@ -1,10 +1,9 @@
 #include "platform/softcore/softcore.h"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <bit>
 
+#include "platform/cosim/plugins.h"
 #include "platform/cpu/csr.h"
 #include "platform/cpu/disassembler.h"
 #include "platform/cpu/instructions.h"
@@ -35,10 +34,7 @@ std::string explain_illegal(uint32_t bits, uint32_t pc) {
 }  // namespace
 
 MakeRtlCore* load_plugin(const std::filesystem::path& file) {
-  void* library = dlopen(std::filesystem::absolute(file).c_str(), RTLD_NOW | RTLD_LOCAL);
-  void* entry = library != nullptr ? dlsym(library, kMakeRtlCore) : nullptr;
-  if (entry == nullptr) throw InputError("cannot load the soft core: {}", dlerror());
-  return reinterpret_cast<MakeRtlCore*>(entry);
+  return reinterpret_cast<MakeRtlCore*>(plugin_symbol(file, kMakeRtlCore));
 }
 
 void check_options(const cpu::HartConfig& config) {

@@ -1,6 +1,7 @@
 // The soft core as the CPU of `cvp run`.
 #include <catch2/catch.hpp>
 #include <regex>
+#include <set>
 
 #include "tests/platform/soc/cases.h"
 
@@ -26,6 +27,11 @@ Options on_cpu(const std::string& cpu, Options options) {
   return options;
 }
 
+Finished run_on(const std::string& cpu, Options command, const Options& options) {
+  command.insert(command.end(), options.begin(), options.end());
+  return run_cvp(on_cpu(cpu, command));
+}
+
 TEST_CASE("firmware that drives the machine's devices does the same on every CPU, to the cycle") {
   const std::string input =
       GENERATE("wfi_wakes_while_masked", "interrupt_follows_its_enabling",
@@ -48,14 +54,36 @@ TEST_CASE("the shipped hello takes the same cycles on every CPU") {
   const Options options = memory_options();
   const auto on = [&](const std::string& cpu) {
     const Scratch scratch;
-    Options arguments = {"run", shipped_image("hello"), "--stats", scratch.path("stats")};
-    arguments.insert(arguments.end(), options.begin(), options.end());
-    const Finished run = run_cvp(on_cpu(cpu, arguments));
+    const Finished run =
+        run_on(cpu, {"run", shipped_image("hello"), "--stats", scratch.path("stats")}, options);
     CHECK(run.status == 0);
     return results(run, scratch.read("stats"));
   };
   CHECK(on("rtl") == on("iss"));
   CHECK(on("lockstep") == on("iss"));
+}
+
+// This covers the shipped cipher firmware, with each peripheral as a model and as RTL.
+TEST_CASE("cvp compare gives the same figures on every CPU") {
+  const std::string list = run_cvp({"list", "--json"}).out;
+  const std::regex entry(R"re("cipher": "(.*)")re");
+  const std::set<std::string> ciphers(
+      std::sregex_token_iterator(list.begin(), list.end(), entry, 1), {});
+  REQUIRE(ciphers.contains("rc4"));
+
+  const Options options = memory_options();
+  for (const std::string& cipher : ciphers) {
+    CAPTURE(cipher, options);
+    const auto on = [&](const std::string& cpu) {
+      const Finished run = run_on(cpu, {"compare", cipher, "--bytes", "256", "--json"}, options);
+      CAPTURE(cpu, run.err);
+      REQUIRE(run.status == 0);
+      return run.out;
+    };
+    const std::string expected = on("iss");
+    CHECK(on("rtl") == expected);
+    CHECK(on("lockstep") == expected);
+  }
 }
 
 TEST_CASE("the message says what the soft core lacks") {
