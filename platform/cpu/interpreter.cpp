@@ -45,7 +45,7 @@ struct Interpreter::Machine {
         marks(hart.marks),
         ram(hart.host(hart.ram.start)),
         ram_start(hart.ram.start),
-        table(2 * (hart.ram.size / kPageBytes) * sizeof(Page*)) {}
+        table(2 * (hart.ram.size / kPageBytes) * sizeof(void*)) {}
 
   // Each privilege has pages of its own, as it may execute different parts of them.
   Page*& page_at(uint32_t pc, bool user) const {

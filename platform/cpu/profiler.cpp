@@ -5,7 +5,7 @@
 namespace cvp::cpu {
 
 void Profiler::charge(uint64_t time) {
-  nodes_[current_].frame.own_cycles += time - std::exchange(charged_until_, time);
+  frames_[current_].own_cycles += time - std::exchange(charged_until_, time);
 }
 
 void Profiler::restart(uint32_t pc, uint64_t time) {
@@ -13,20 +13,19 @@ void Profiler::restart(uint32_t pc, uint64_t time) {
   stack_.clear();
   calls_too_deep_ = 0;
   current_ = 0;
-  nodes_[0].frame.entry = pc;
+  frames_[0].entry = pc;
 }
 
 uint32_t Profiler::callee(uint32_t entry) {
-  auto& recent = nodes_[current_].recent_callees;
-  for (const uint32_t node : recent) {
-    if (node != 0 && nodes_[node].frame.entry == entry) return node;
+  uint32_t& recent = recent_callees_[(entry / 4 + current_ * 0x9e5) % recent_callees_.size()];
+  if (recent != 0 && frames_[recent].entry == entry && frames_[recent].parent == current_) {
+    return recent;
   }
   const uint64_t key = uint64_t{current_} << 32 | entry;
-  if (nodes_.size() == kMaxFrames && !callees_.contains(key)) return current_;
-  const auto [found, is_new] = callees_.try_emplace(key, nodes_.size());
-  recent[1] = std::exchange(recent[0], found->second);
-  if (is_new) nodes_.push_back({{current_, entry}});
-  return found->second;
+  if (frames_.size() == kMaxFrames && !callees_.contains(key)) return current_;
+  const auto [found, is_new] = callees_.try_emplace(key, frames_.size());
+  if (is_new) frames_.push_back({current_, entry});
+  return recent = found->second;
 }
 
 void Profiler::call(uint32_t entry, uint32_t return_address, uint64_t time) {
@@ -35,9 +34,11 @@ void Profiler::call(uint32_t entry, uint32_t return_address, uint64_t time) {
     return;
   }
   charge(time);
-  stack_.push_back({current_, return_address});
+  Caller& caller = stack_.emplace_back();
+  caller.frame = current_;
+  caller.return_address = return_address;
   current_ = callee(entry);
-  ++nodes_[current_].frame.calls;
+  ++frames_[current_].calls;
 }
 
 // A return may skip frames, as longjmp does. One that matches none leaves a single frame.
@@ -54,8 +55,8 @@ void Profiler::return_to(uint32_t address, uint64_t time) {
     if (address == kTrapReturn || stack_.back().return_address == kTrapReturn) return;
     depth = stack_.size();
   }
-  current_ = stack_[depth - 1].node;
-  stack_.resize(depth - 1);
+  current_ = stack_[depth - 1].frame;
+  while (stack_.size() >= depth) stack_.pop_back();
 }
 
 Profile Profiler::snapshot(uint64_t time) {
@@ -64,7 +65,7 @@ Profile Profiler::snapshot(uint64_t time) {
   for (const auto& [pc, count] : counts_) {
     if (count.cycles != 0) profile.by_address[pc] = count;
   }
-  for (const Node& node : nodes_) profile.frames.push_back(node.frame);
+  profile.frames = frames_;
   profile.lowest_sp = lowest_sp_;
   return profile;
 }

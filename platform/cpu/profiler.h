@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <unordered_map>
 #include <vector>
@@ -35,12 +36,8 @@ class Profiler {
  private:
   static constexpr uint32_t kTrapReturn = 1;  // no instruction's address is odd
 
-  struct Node {
-    Profile::Frame frame;
-    uint32_t recent_callees[2] = {};
-  };
   struct Caller {
-    uint32_t node;
+    uint32_t frame;
     uint32_t return_address;
   };
 
@@ -48,8 +45,9 @@ class Profiler {
   uint32_t callee(uint32_t entry);
 
   std::unordered_map<uint32_t, Profile::Count> counts_;
-  std::vector<Node> nodes_{1};
+  std::vector<Profile::Frame> frames_{1};
   std::unordered_map<uint64_t, uint32_t> callees_;  // by {parent, entry}
+  std::array<uint32_t, 1 << 14> recent_callees_{};  // a cache in front of `callees_`
   std::vector<Caller> stack_;
   uint64_t calls_too_deep_ = 0;
   uint32_t current_ = 0;
