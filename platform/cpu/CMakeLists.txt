@@ -6,7 +6,7 @@ ciphervp_add_library(cvp_cpu
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64)$")
   find_package(asmjit REQUIRED)
   target_sources(cvp_cpu PRIVATE jit/arithmetic.cpp jit/code_cache.cpp jit/dispatcher.cpp
-                                 jit/emitter.cpp jit/region.cpp jit/translator.cpp)
+                                 jit/emitter.cpp jit/region.cpp jit/runtime.cpp jit/translator.cpp)
   target_link_libraries(cvp_cpu PRIVATE asmjit::asmjit)
 else()
   target_sources(cvp_cpu PRIVATE jit/absent.cpp)
