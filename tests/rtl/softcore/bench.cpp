@@ -93,6 +93,7 @@ cpu::BusReply Bench::load(uint32_t address, unsigned size, uint64_t cycle) {
   const uint64_t noise = (cycle + address) * 0x9e37'79b9'7f4a'7c15;
   const auto value = static_cast<uint32_t>(noise >> (64 - 8 * size));
   device_log_.insert(device_log_.end(), {cycle, address, value});
+  if ((noise >> 24) % 16 == 0) core_->set_interrupt(cpu::Interrupt::kExternal, true);
   return {address - kDevice < kRefusedOffset, value, noise >> 20 & 3};
 }
 

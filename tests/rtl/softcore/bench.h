@@ -15,7 +15,7 @@ using Program = std::vector<uint32_t>;
 constexpr uint32_t kRamBase = 0x8000'0000;
 constexpr uint32_t kRamBytes = 128 << 10;
 
-// Its loads return noise, and its accesses wait up to 3 cycles. Stores at two offsets do more.
+// Its loads return noise. An access waits up to 3 cycles, and may raise an interrupt meanwhile.
 constexpr uint32_t kDevice = 0x1000'0000;
 constexpr int32_t kExitOffset = 0x100;
 constexpr int32_t kAcknowledgeOffset = 0x104;  // lowers the line that the stored mcause names
