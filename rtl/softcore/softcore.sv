@@ -107,7 +107,8 @@ module softcore #(
       .writes_rd_o(d_writes_rd)
   );
 
-  assign d_unit = d_fault ? softcore_pkg::UnitTrap : d_miss ? softcore_pkg::UnitFill : d_decoded_unit;
+  assign d_unit = d_fault ? softcore_pkg::UnitTrap :
+      d_miss ? softcore_pkg::UnitFill : d_decoded_unit;
 
   softcore_regfile regfile (
       .clk_i,

@@ -1,4 +1,4 @@
-// The fetch stage. Its outputs are the decode stage's instruction, from on-chip memory or the cache.
+// The fetch stage. It hands the decode stage an instruction from on-chip memory or the cache.
 module softcore_fetch #(
     parameter int CacheBytes = 4096
 ) (

@@ -81,7 +81,8 @@ TEST_CASE("the core has its instruction set and no more") {
       if (illegal == core_has(bits)) wrong.push_back(bits);
     }
   }
-  CHECK(wrong == std::vector<uint32_t>{});
+  CAPTURE(wrong);
+  CHECK(wrong.empty());
 }
 
 TEST_CASE("a trap for what the core lacks is explained") {
