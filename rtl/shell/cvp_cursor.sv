@@ -1,4 +1,5 @@
-// Walks a buffer, by beats of memory for DMA and by words for programmed I/O.
+// Walks a buffer, by beats of memory for DMA and by words for programmed I/O. It loads itself from
+// the job's registers while the stream is idle.
 //
 // A buffer that starts inside a beat always takes one memory beat more than it has beats of data.
 // If it needs no such beat, the extra one repeats the last address. So timing has one rule.
@@ -11,31 +12,41 @@ module cvp_cursor #(
     input  logic        pio_i,
     input  logic [31:0] address_i,
     input  logic [19:0] length_i,
-    output logic [19:0] index_o,      // steps taken
-    output logic [19:0] left_o,       // steps to take
+    output logic [18:0] left_o,       // steps to take
+    output logic        more_o,       // which are not none
     output logic        unaligned_o,
     output logic        extra_o,      // the next beat is the extra one
+    output logic        at_end_o,     // the next beat holds the buffer's last byte
     output logic [31:0] address_o,
     output logic [ 1:0] word_o,       // the next word's place in its beat
     output logic        last_word_o   // the next word ends its beat
 );
   localparam int Shift = $clog2(BeatBytes);
 
-  logic [19:0] words, beats;
-  logic repeats;
+  logic [31:Shift] beat_q;
+  logic unaligned, partial, repeats_q, last;
 
-  assign words = 20'((21'(length_i) + 21'd3) >> 2);
-  assign beats = 20'((21'(length_i) + 21'(BeatBytes - 1)) >> Shift);
-  assign unaligned_o = !pio_i && address_i[Shift-1:0] != '0 && length_i != '0;
-  assign left_o = (pio_i ? words : beats + 20'(unaligned_o)) - index_o;
-  assign extra_o = index_o == beats;
-  assign repeats = extra_o && address_i[Shift-1:0] <= Shift'(-length_i[Shift-1:0]);
-  assign address_o = ((address_i >> Shift) + 32'(index_o) - 32'(repeats)) << Shift;
-  assign word_o = index_o[1:0] & 2'(BeatBytes / 4 - 1);
-  assign last_word_o = word_o == 2'(BeatBytes / 4 - 1) || left_o == 20'd1;
+  assign unaligned = !pio_i && address_i[Shift-1:0] != '0 && length_i != '0;
+  assign partial = pio_i ? length_i[1:0] != '0 : length_i[Shift-1:0] != '0;
+  assign last = left_o == 19'd1;
+  assign extra_o = unaligned_o && last;
+  assign at_end_o = repeats_q ? left_o == 19'd2 : last;
+  assign address_o = {beat_q, Shift'(0)};
+  assign last_word_o = word_o == 2'(BeatBytes / 4 - 1) || last;
 
   always_ff @(posedge clk_i) begin
-    if (clear_i) index_o <= '0;
-    else if (step_i) index_o <= index_o + 20'd1;
+    if (clear_i) begin
+      left_o <= 19'(pio_i ? length_i >> 2 : length_i >> Shift) + 19'({1'b0, partial} + {1'b0, unaligned});
+      more_o <= length_i != '0;
+      unaligned_o <= unaligned;
+      repeats_q <= unaligned && address_i[Shift-1:0] <= Shift'(-length_i[Shift-1:0]);
+      beat_q <= address_i[31:Shift];
+      word_o <= '0;
+    end else if (step_i) begin
+      left_o <= left_o - 19'd1;
+      more_o <= !last;
+      if (!at_end_o) beat_q <= beat_q + 1'b1;
+      word_o <= (word_o + 2'd1) & 2'(BeatBytes / 4 - 1);
+    end
   end
 endmodule

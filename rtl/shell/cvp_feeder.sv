@@ -26,44 +26,51 @@ module cvp_feeder #(
     output logic                   req_last_o,
     input  logic                   rsp_valid_i
 );
-  logic [19:0] offset_q, left, in_left;
-  logic sent_q, has_in, has_out, taken;
+  logic [19:0] in_left_q, out_left_q;
+  logic sent_q, has_in_q, has_out_q, in_goes_on, out_goes_on, taken;
   logic [4:0] unanswered_q, wanted_q, reserved_q;
 
-  assign left = (in_length_i > out_length_i ? in_length_i : out_length_i) - offset_q;
-  assign has_in = offset_q < in_length_i;
-  assign has_out = offset_q < out_length_i;
-  assign in_left = has_in ? in_length_i - offset_q : '0;
+  assign in_goes_on = in_left_q > 20'(BeatBytes);
+  assign out_goes_on = out_left_q > 20'(BeatBytes);
 
-  assign req_valid_o = run_i && !sent_q && (!has_in || in_valid_i) &&
-      (!has_out || reserved_q != 5'(FifoBeats));
-  assign req_first_o = offset_q == '0;
-  assign req_last_o = left <= 20'(BeatBytes);
-  assign req_bytes_o = req_last_o ? left[4:0] : 5'(BeatBytes);
-  assign req_data_o = in_left >= 20'(BeatBytes) ? in_data_i :
-      in_data_i & ~({8 * BeatBytes{1'b1}} << {in_left[3:0], 3'b0});
+  assign req_valid_o = run_i && !sent_q && (!has_in_q || in_valid_i) &&
+      (!has_out_q || reserved_q != 5'(FifoBeats));
+  assign req_last_o = !in_goes_on && !out_goes_on;
+  assign req_bytes_o = !req_last_o ? 5'(BeatBytes) :
+      in_left_q[4:0] > out_left_q[4:0] ? in_left_q[4:0] : out_left_q[4:0];
+  for (genvar n = 0; n < BeatBytes; n++) begin : g_pad
+    assign req_data_o[8*n+:8] = in_left_q > 20'(n) ? in_data_i[8*n+:8] : '0;
+  end
 
   assign taken = req_valid_o && req_ready_i;
-  assign in_pop_o = taken && has_in;
+  assign in_pop_o = taken && has_in_q;
   // Beats with output come first and answers come in order, so counting them is enough.
-  assign out_push_o = run_i && rsp_valid_i && (wanted_q != '0 || taken && has_out);
+  assign out_push_o = run_i && rsp_valid_i && (wanted_q != '0 || taken && has_out_q);
   assign answered_o = sent_q && unanswered_q == '0;
 
   always_ff @(posedge clk_i) begin
     if (clear_i) begin
-      offset_q <= '0;
+      in_left_q <= in_length_i;
+      out_left_q <= out_length_i;
+      has_in_q <= in_length_i != '0;
+      has_out_q <= out_length_i != '0;
+      req_first_o <= 1'b1;
       sent_q <= 1'b0;
       unanswered_q <= '0;
       wanted_q <= '0;
       reserved_q <= '0;
     end else begin
       if (taken) begin
-        offset_q <= offset_q + 20'(BeatBytes);
-        sent_q   <= req_last_o;
+        in_left_q <= in_goes_on ? in_left_q - 20'(BeatBytes) : '0;
+        out_left_q <= out_goes_on ? out_left_q - 20'(BeatBytes) : '0;
+        has_in_q <= in_goes_on;
+        has_out_q <= out_goes_on;
+        req_first_o <= 1'b0;
+        sent_q <= req_last_o;
       end
       unanswered_q <= unanswered_q + 5'(taken) - 5'(rsp_valid_i);
-      wanted_q <= wanted_q + 5'(taken && has_out) - 5'(out_push_o);
-      reserved_q <= reserved_q + 5'(taken && has_out) - 5'(out_pop_i);
+      wanted_q <= wanted_q + 5'(taken && has_out_q) - 5'(out_push_o);
+      reserved_q <= reserved_q + 5'(taken && has_out_q) - 5'(out_pop_i);
     end
   end
 endmodule

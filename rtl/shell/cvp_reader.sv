@@ -21,6 +21,7 @@ module cvp_reader #(
     input  logic        word_push_i,
     input  logic [31:0] word_i,
     output logic [ 7:0] room_o,
+    output logic        has_room_o,
     output logic        pending_o,
 
     output logic                   valid_o,
@@ -30,8 +31,8 @@ module cvp_reader #(
   localparam int Width = 8 * BeatBytes;
   localparam int Shift = $clog2(BeatBytes);
 
-  logic [19:0] left, unused_index;
-  logic unaligned, last_word, unused_extra;
+  logic [18:0] left;
+  logic more, unaligned, last_word, unused_extra, unused_at_end;
   logic [1:0] word;
   logic [4:0] level, awaited_q, reserved_q;
   logic [7:0] free_words;
@@ -47,22 +48,24 @@ module cvp_reader #(
       .pio_i,
       .address_i,
       .length_i,
-      .index_o(unused_index),
       .left_o(left),
+      .more_o(more),
       .unaligned_o(unaligned),
       .extra_o(unused_extra),
+      .at_end_o(unused_at_end),
       .address_o,
       .word_o(word),
       .last_word_o(last_word)
   );
 
-  assign request_o = run_i && !pio_i && turn_i && left != '0 &&
+  assign request_o = run_i && !pio_i && turn_i && more &&
       reserved_q != 5'(FifoBeats) + 5'(unaligned);
   assign drained_o = awaited_q == '0;
 
-  assign pending_o = run_i && pio_i && left != '0;
+  assign pending_o = run_i && pio_i && more;
+  assign has_room_o = pending_o && level != 5'(FifoBeats);
   assign free_words = (8'(FifoBeats) - 8'(level)) * 8'(BeatBytes / 4) - 8'(word);
-  assign room_o = !pending_o ? '0 : left < 20'(free_words) ? left[7:0] : free_words;
+  assign room_o = !pending_o ? '0 : left < 19'(free_words) ? left[7:0] : free_words;
 
   assign aligned = !unaligned ? reply_data_i :
       Width'({reply_data_i, held_q} >> {address_i[Shift-1:0], 3'b0});

@@ -59,7 +59,7 @@ module cvp_stream #(
 
   logic run, clear, launch, finish, cancel, timeout, has_output, bad_command, no_key, job_write;
   logic in_valid, in_pop, in_drained, in_pending, out_push, out_pop, out_drained, out_pending;
-  logic answered, pending, word_write, word_read, word_push, word_pop;
+  logic answered, pending, word_write, word_read, word_push, word_pop, has_room, has_word;
   logic [8*BeatBytes-1:0] in_data;
   logic [BeatBytes-1:0] strobes;
   logic [7:0] in_room, out_level;
@@ -79,8 +79,8 @@ module cvp_stream #(
   assign job_write = write_i && offset_i <= cvp_regs::OutLength;
   assign word_write = write_i && offset_i == cvp_regs::DataIn;
   assign word_read = read_i && offset_i == cvp_regs::DataOut;
-  assign word_push = word_write && in_room != '0;
-  assign word_pop = word_read && out_level != '0;
+  assign word_push = word_write && has_room;
+  assign word_pop = word_read && has_word;
   assign write_strobes_o = errors_q[cvp_regs::ErrorsBusReadShift] ? '0 : strobes;
 
   always_comb begin
@@ -175,6 +175,7 @@ module cvp_stream #(
       .word_push_i(word_push),
       .word_i(wdata_i),
       .room_o(in_room),
+      .has_room_o(has_room),
       .pending_o(in_pending),
       .valid_o(in_valid),
       .data_o(in_data),
@@ -228,6 +229,7 @@ module cvp_stream #(
       .word_pop_i(word_pop),
       .word_o(out_word),
       .level_o(out_level),
+      .has_word_o(has_word),
       .pending_o(out_pending)
   );
 endmodule

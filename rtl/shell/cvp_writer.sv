@@ -25,18 +25,19 @@ module cvp_writer #(
     input  logic        word_pop_i,
     output logic [31:0] word_o,
     output logic [ 7:0] level_o,
+    output logic        has_word_o,
     output logic        pending_o
 );
   localparam int Width = 8 * BeatBytes;
   localparam int Shift = $clog2(BeatBytes);
 
-  logic [19:0] index, left, awaited_q, end_beat;
-  logic unused_unaligned, extra, last_word;
+  logic [18:0] left, awaited_q;
+  logic more, unused_unaligned, extra, at_end, last_word, first_q, past_end_q;
   logic [1:0] word;
   logic [4:0] level;
   logic [7:0] held_words;
   logic [Width-1:0] head, held_q;
-  logic [Shift-1:0] offset, end_offset;
+  logic [Shift-1:0] offset, spare_bytes;
   logic [31:0] word_mask;
 
   cvp_cursor #(
@@ -48,10 +49,11 @@ module cvp_writer #(
       .pio_i,
       .address_i,
       .length_i,
-      .index_o(index),
       .left_o(left),
+      .more_o(more),
       .unaligned_o(unused_unaligned),
       .extra_o(extra),
+      .at_end_o(at_end),
       .address_o,
       .word_o(word),
       .last_word_o(last_word)
@@ -70,25 +72,31 @@ module cvp_writer #(
       .level_o(level)
   );
 
-  assign pending_o = run_i && left != '0;
+  assign pending_o = run_i && more;
   assign request_o = pending_o && !pio_i && turn_i && (extra || level != '0);
   assign pop_o = request_o && !extra || word_pop_i && last_word;
   assign drained_o = awaited_q == '0;
 
   assign offset = address_i[Shift-1:0];
-  assign {end_beat, end_offset} = (20 + Shift)'(length_i) + (20 + Shift)'(offset);
+  assign spare_bytes = -(offset + length_i[Shift-1:0]);  // of the last beat
   assign data_o = Width'({head, held_q} << {offset, 3'b0} >> Width);
-  assign strobes_o = (index == '0 ? {BeatBytes{1'b1}} << offset : '1) &
-      (index < end_beat ? '1 : index == end_beat ? ~({BeatBytes{1'b1}} << end_offset) : '0);
+  assign strobes_o = past_end_q ? '0 : (first_q ? {BeatBytes{1'b1}} << offset : '1) &
+      (at_end ? {BeatBytes{1'b1}} >> spare_bytes : '1);
 
+  assign has_word_o = pending_o && pio_i && level != '0;
   assign held_words = 8'(level) * 8'(BeatBytes / 4) - 8'(word);
-  assign level_o = !(pending_o && pio_i) ? '0 : left < 20'(held_words) ? left[7:0] : held_words;
-  assign word_mask = left == 20'd1 ? 32'hffffffff >> {2'(-length_i[1:0]), 3'b0} : '1;
-  assign word_o = level_o == '0 ? '0 : 32'(head >> {word, 5'b0}) & word_mask;
+  assign level_o = !has_word_o ? '0 : left < 19'(held_words) ? left[7:0] : held_words;
+  assign word_mask = left == 19'd1 ? 32'hffffffff >> {2'(-length_i[1:0]), 3'b0} : '1;
+  assign word_o = !has_word_o ? '0 : 32'(head >> {word, 5'b0}) & word_mask;
 
   always_ff @(posedge clk_i) begin
     if (request_o) held_q <= head;
-    if (clear_i) awaited_q <= '0;
-    else awaited_q <= awaited_q + 20'(request_o) - 20'(reply_i);
+    if (clear_i) begin
+      awaited_q <= '0;
+      {first_q, past_end_q} <= 2'b10;
+    end else begin
+      if (request_o != reply_i) awaited_q <= request_o ? awaited_q + 19'd1 : awaited_q - 19'd1;
+      if (request_o) {first_q, past_end_q} <= {1'b0, at_end};
+    end
   end
 endmodule
