@@ -37,12 +37,26 @@ class Rc4Core final : public Core {
   std::vector<uint8_t> key_;
 };
 
+// A key's last beat takes one clock, in which a register S-box also fills, and then the schedule.
+// A data beat is answered when its last bytes of key stream have left the pipeline.
+Timing timing_of(const CoreConfig& config) {
+  constexpr uint32_t kRounds = 256;
+  const auto timing = [](uint32_t schedule, Cost data) {
+    return Timing{{1 + schedule, 1 + schedule}, data};
+  };
+  // The RAMs fill through two ports before the first round.
+  if (config.top == "rc4_ram3") return timing(kRounds / 2 + 3 * kRounds, {12, 13});
+  if (config.top == "rc4_pipe4") return timing(kRounds + 3, {4, 7});
+  if (config.top == "rc4_pipelined_ab") return timing(kRounds / 2, {4, 4});
+  if (config.top == "rc4_pipelined_c") return timing(kRounds, {4, 4});
+  const uint32_t step = 1 + config.parameters.at("Staged");
+  return timing(step * kRounds / config.parameters.at("KsaRounds"), {2 * step, 2 * step});
+}
+
 }  // namespace
 
 std::unique_ptr<Core> make_core(const CoreConfig& config) {
-  // One clock fills the S-box. A beat is two double rounds, read out a clock later.
-  const uint32_t schedule = 1 + 256 / config.parameters.at("KsaRounds");
-  return std::make_unique<Rc4Core>(Timing{{schedule, schedule}, {2, 2}});
+  return std::make_unique<Rc4Core>(timing_of(config));
 }
 
 }  // namespace cvp
