@@ -36,7 +36,8 @@ module cvp_cursor #(
 
   always_ff @(posedge clk_i) begin
     if (clear_i) begin
-      left_o <= 19'(pio_i ? length_i >> 2 : length_i >> Shift) + 19'({1'b0, partial} + {1'b0, unaligned});
+      left_o <= 19'(pio_i ? length_i >> 2 : length_i >> Shift) +
+          {17'b0, {1'b0, partial} + {1'b0, unaligned}};
       more_o <= length_i != '0;
       unaligned_o <= unaligned;
       repeats_q <= unaligned && address_i[Shift-1:0] <= Shift'(-length_i[Shift-1:0]);
