@@ -7,6 +7,11 @@ target_compile_definitions(test_bench PRIVATE CVP_PLUGIN_DIR="${CIPHERVP_PLUGIN_
 target_compile_options(test_bench PRIVATE -O0)
 
 ciphervp_add_test(shell SOURCES shell_test.cpp LIBRARIES test_bench DEPENDS impl-rc4-design2)
+ciphervp_add_test(spritz_test SOURCES spritz_test.cpp LIBRARIES test_bench DEPENDS impl-spritz)
 
 get_property(variants GLOBAL PROPERTY CIPHERVP_VARIANTS)
 ciphervp_add_suite(conformance SOURCES conformance_test.cpp LIBRARIES test_bench FOR ${variants})
+
+list(TRANSFORM variants PREPEND impl- OUTPUT_VARIABLE rc4_cores)
+list(FILTER rc4_cores INCLUDE REGEX "^impl-rc4-")
+ciphervp_add_test(rc4_test SOURCES rc4_test.cpp LIBRARIES test_bench DEPENDS ${rc4_cores})
