@@ -40,7 +40,7 @@ endfunction()
 # CTest runs the whole program once for each implementation, which CVP_IMPLEMENTATION names.
 function(ciphervp_add_suite name)
   ciphervp_add_test_program(${ARGV})
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" FOR)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;DEPENDS;FOR")
   foreach(implementation IN LISTS arg_FOR)
     add_test(NAME ${name}:${implementation} COMMAND ${name})
     set_tests_properties(${name}:${implementation} PROPERTIES TIMEOUT 300
