@@ -60,16 +60,15 @@ ALWAYS_INLINE uint32_t combine(const uint32_t x[4], uint32_t* carries, bytes_t t
                     (rotate_left(twos, 3 - 2 * j) & 0x18181818) |
                     (rotate_left(fours, 5 - 2 * j) & 0x60606060);
   }
-  KEEP_IN_MEMORY(trail);
+  /* Bytes are cheaper to load and store than to shift, which gcc does unless they are volatile. */
   uint32_t entry = *carries;
   const uint32_t first = entry >> 1 & 1;
 #pragma GCC unroll 16
   for (unsigned n = 0; n < 16; ++n) {
-    uint8_t* pair = &trail[n % 4].byte[n / 4];
+    volatile uint8_t* pair = &trail[n % 4].byte[n / 4];
     entry = *(const uint16_t*)((const char*)two_steps + (entry & 15 * ROW_BYTES) + *pair);
     *pair = entry;
   }
-  KEEP_IN_MEMORY(trail);
   *carries = entry;
   uint32_t later = 0;
 #pragma GCC unroll 4
