@@ -110,7 +110,8 @@ function(_ciphervp_add_hardware entry)
   list(TRANSFORM sources REPLACE "(.+)" "${shell}/cvp_\\1.sv")
   _ciphervp_paths(core_sources "${entry}" rtl ${arg_RTL})
   _ciphervp_add_plugin(rtl-${name} ${name}.rtl ${CIPHERVP_ROOT}/platform/cosim/rtl_plugin.cpp)
-  ciphervp_verilate(rtl-${name} TOP cvp_accelerator SOURCES ${sources} ${core_sources} ${wrapper})
+  ciphervp_verilate(rtl-${name} WAVES TOP cvp_accelerator
+                    SOURCES ${sources} ${core_sources} ${wrapper})
 
   _ciphervp_publish(${name} "${entry}" model-${cipher} rtl-${name} firmware_${image})
   set_property(GLOBAL APPEND PROPERTY CIPHERVP_VARIANTS ${name})

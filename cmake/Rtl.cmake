@@ -10,17 +10,25 @@ target_link_libraries(cvp_verilated PUBLIC Threads::Threads)
 set_target_properties(cvp_verilated PROPERTIES POSITION_INDEPENDENT_CODE ON
                                                CXX_VISIBILITY_PRESET hidden)
 
+find_package(ZLIB REQUIRED)
+add_library(cvp_verilated_fst STATIC ${VERILATOR_ROOT}/include/verilated_fst_c.cpp)
+target_compile_options(cvp_verilated_fst PRIVATE -O1 -w)
+target_link_libraries(cvp_verilated_fst PUBLIC cvp_verilated PRIVATE ZLIB::ZLIB)
+set_target_properties(cvp_verilated_fst PROPERTIES POSITION_INDEPENDENT_CODE ON
+                                                   CXX_VISIBILITY_PRESET hidden)
+
 set(CIPHERVP_VERILATE_SCRIPT ${CMAKE_CURRENT_LIST_DIR}/RunVerilator.cmake)
 
-# ciphervp_verilate(TARGET TOP module SOURCES file...)
+# ciphervp_verilate(TARGET [WAVES] TOP module SOURCES file...)
 # Adds the design to TARGET as the class Vtop. `lint-rtl` lints it and elaborates it in Yosys.
+# With WAVES, Vtop can write FST. That code is left unoptimised, as it is large and seldom run.
 function(ciphervp_verilate target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TOP" "SOURCES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "WAVES" "TOP" "SOURCES")
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}.verilated)
   add_custom_command(
-    OUTPUT ${folder}/design.cpp ${folder}/Vtop.h
+    OUTPUT ${folder}/design.cpp ${folder}/waves.cpp ${folder}/Vtop.h
     COMMAND ${CMAKE_COMMAND} -DVERILATOR=${VERILATOR_BIN} -DFOLDER=${folder} -DTOP=${arg_TOP}
-            "-DSOURCES=${arg_SOURCES}" -P ${CIPHERVP_VERILATE_SCRIPT}
+            -DWAVES=${arg_WAVES} "-DSOURCES=${arg_SOURCES}" -P ${CIPHERVP_VERILATE_SCRIPT}
     DEPENDS ${arg_SOURCES} ${CIPHERVP_VERILATE_SCRIPT}
     COMMENT "Verilating ${target}"
     VERBATIM)
@@ -28,6 +36,11 @@ function(ciphervp_verilate target)
   set_source_files_properties(${folder}/design.cpp PROPERTIES COMPILE_OPTIONS -w)
   target_include_directories(${target} SYSTEM PRIVATE ${folder})
   target_link_libraries(${target} PRIVATE cvp_verilated)
+  if(arg_WAVES)
+    target_sources(${target} PRIVATE ${folder}/waves.cpp)
+    set_source_files_properties(${folder}/waves.cpp PROPERTIES COMPILE_OPTIONS "-w;-O0")
+    target_link_libraries(${target} PRIVATE cvp_verilated_fst)
+  endif()
 
   add_custom_command(
     OUTPUT ${target}.linted

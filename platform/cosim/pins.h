@@ -7,6 +7,7 @@ namespace cvp {
 // Where a Verilated cvp_accelerator keeps the values of its ports. Data and strobes are
 // little-endian and as wide as a beat. Ports that the shell ties to constants are left out.
 struct Pins {
+  uint8_t* clk;
   uint8_t* rst_n;
 
   uint8_t* psel;
@@ -37,6 +38,7 @@ struct Pins {
   uint8_t* bid;
   uint8_t* bresp;
 
+  uint8_t* stall;
   const uint8_t* irq;
   const uint8_t* busy;
 };
@@ -50,6 +52,12 @@ class RtlDevice {
   virtual void evaluate() = 0;
   // One cycle, which ends with the rising edge.
   virtual void clock() = 0;
+
+  // An FST file of every signal. Times are picoseconds, and must rise from one dump to the next.
+  virtual bool open_waves(const char* path) = 0;
+  virtual void dump_waves(uint64_t time) = 0;
+  virtual void flush_waves() = 0;
+  virtual void close_waves() = 0;
 };
 
 }  // namespace cvp

@@ -1,5 +1,6 @@
 // Compiled into each variant's RTL plug-in, with that variant's Verilated design.
 #include <Vtop.h>
+#include <verilated_fst_c.h>
 
 #include "models/shell/plugin.h"
 #include "platform/cosim/pins.h"
@@ -9,7 +10,8 @@ namespace {
 class VerilatedAccelerator final : public cvp::RtlDevice {
  public:
   cvp::Pins pins() override {
-    return {.rst_n = &top_.rst_ni,
+    return {.clk = &top_.clk_i,
+            .rst_n = &top_.rst_ni,
             .psel = &top_.psel_i,
             .penable = &top_.penable_i,
             .pwrite = &top_.pwrite_i,
@@ -35,6 +37,7 @@ class VerilatedAccelerator final : public cvp::RtlDevice {
             .bvalid = &top_.bvalid_i,
             .bid = &top_.bid_i,
             .bresp = &top_.bresp_i,
+            .stall = &top_.stall_i,
             .irq = &top_.irq_o,
             .busy = &top_.busy_o};
   }
@@ -48,6 +51,18 @@ class VerilatedAccelerator final : public cvp::RtlDevice {
     top_.eval();
   }
 
+  bool open_waves(const char* path) override {
+    context_.traceEverOn(true);
+    waves_ = std::make_unique<VerilatedFstC>();
+    waves_->set_time_resolution("1ps");
+    top_.trace(waves_.get(), 0);
+    waves_->open(path);
+    return waves_->isOpen();
+  }
+  void dump_waves(uint64_t time) override { waves_->dump(time); }
+  void flush_waves() override { waves_->flush(); }
+  void close_waves() override { waves_.reset(); }
+
  private:
   // Verilator would otherwise start a pool of threads that a single-threaded design never uses.
   struct Context : VerilatedContext {
@@ -56,6 +71,7 @@ class VerilatedAccelerator final : public cvp::RtlDevice {
 
   Context context_;
   Vtop top_{&context_};
+  std::unique_ptr<VerilatedFstC> waves_;
 };
 
 }  // namespace

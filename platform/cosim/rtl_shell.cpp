@@ -14,6 +14,7 @@ RtlShell::RtlShell(std::string name, std::unique_ptr<RtlDevice> device, const Sh
       axi_(pins_, config, timing, memory),
       streams_(config.streams) {
   *pins_.pstrb = 0xf;
+  *pins_.stall = 0;
   reset();
 }
 
