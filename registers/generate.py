@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from peakrdl_cheader.exporter import CHeaderExporter
 from systemrdl.compiler import RDLCompiler
@@ -14,6 +15,12 @@ from systemrdl.node import AddrmapNode, FieldNode, RegfileNode, RegNode
 
 ROOT = Path(__file__).resolve().parent.parent
 NOTICE = "Generated from registers/ciphervp.rdl by scripts/generate-registers. Do not edit."
+
+# Where platform/soc/memory_map.h puts the devices.
+WINDOW_BYTES = 0x1000
+SLOT_ADDRESSES = [0x0400_0000 + slot * WINDOW_BYTES for slot in range(16)]
+FIRST_SLOT_SOURCE = 64
+FILE_PORT_ADDRESS = 0x0011_0000
 
 
 class Constant(NamedTuple):
@@ -118,6 +125,122 @@ def reference(device: AddrmapNode) -> Iterator[str]:
                 yield from (f"| {value} | {name} | {text} |" for _, name, value, text in values)
 
 
+def register_names(device: AddrmapNode) -> str:
+    """The readable fields, for the debugger's decoder."""
+
+    def fields(in_stream: bool) -> str:
+        return "".join(
+            f'{{"{register.inst_name.upper()}", {register.raw_address_offset:#x},'
+            f' "{field.inst_name}", {field.lsb}, {field.width}}},\n'
+            for register in registers(device)
+            if isinstance(register.parent, RegfileNode) == in_stream
+            for field in register.fields()
+            if field.is_sw_readable
+        )
+
+    values = "".join(
+        f'{{"{field.inst_name}", {value}, "{name}"}},\n'
+        for field, name, value, _ in encodings(device)
+    )
+    return clang_format(
+        f"// {NOTICE}\n#pragma once\n\n#include <cstdint>\n#include <string_view>\n\n"
+        "namespace cvp::debug {\n\n"
+        "struct FieldName { std::string_view owner; uint32_t offset; std::string_view name;"
+        " unsigned shift; unsigned width; };\n\n"
+        "struct ValueName { std::string_view field; uint32_t value; std::string_view name; };\n\n"
+        f"constexpr FieldName kShellFields[] = {{\n{fields(False)}}};\n\n"
+        f"constexpr FieldName kStreamFields[] = {{\n{fields(True)}}};\n\n"
+        f"constexpr ValueName kValueNames[] = {{\n{values}}};\n\n}}\n"
+    )
+
+
+def element(parent: Element, tag: str, **children: object) -> Element:
+    """CMSIS-SVD fixes the order of children, and the keywords keep it."""
+    return fill(SubElement(parent, tag), **children)
+
+
+def fill(node: Element, **children: object) -> Element:
+    for name, value in children.items():
+        SubElement(node, name).text = str(value)
+    return node
+
+
+def svd_field(parent: Element, field: FieldNode) -> None:
+    access = {"r": "read-only", "w": "write-only", "rw": "read-write"}
+    node = element(
+        parent,
+        "field",
+        name=field.inst_name,
+        description=field.get_property("desc"),
+        bitRange=f"[{field.msb}:{field.lsb}]",
+        access=access[field.get_property("sw").name],
+    )
+    if field.get_property("woclr"):
+        fill(node, modifiedWriteValues="oneToClear")
+    if members := field.get_property("encode"):
+        values = element(node, "enumeratedValues")
+        for m in members:
+            element(values, "enumeratedValue", name=m.name, description=m.rdl_desc, value=m.value)
+
+
+def svd_registers(parent: Element, block: AddrmapNode | RegfileNode) -> None:
+    for child in block.children():
+        if not isinstance(child, RegNode | RegfileNode):
+            continue
+        name = child.inst_name.upper()
+        place = {
+            "description": child.get_property("desc"),
+            "addressOffset": hex(child.raw_address_offset),
+        }
+        if isinstance(child, RegfileNode):
+            repeat = {"dim": child.n_elements, "dimIncrement": hex(child.array_stride or 0)}
+            svd_registers(element(parent, "cluster", **repeat, name=f"{name}[%s]", **place), child)
+        else:
+            resets = ((field.get_property("reset"), field.lsb) for field in child.fields())
+            reset = sum(value << lsb for value, lsb in resets if isinstance(value, int))
+            register = element(parent, "register", name=name, **place, resetValue=hex(reset))
+            fields = element(register, "fields")
+            for field in child.fields():
+                svd_field(fields, field)
+
+
+def svd_peripheral(
+    parent: Element, name: str, device: AddrmapNode, address: int, source: int = 0, like: str = ""
+) -> None:
+    description = device.get_property("name")
+    node = element(
+        parent, "peripheral", name=name, description=description, baseAddress=f"{address:#010x}"
+    )
+    element(node, "addressBlock", offset=0, size=hex(WINDOW_BYTES), usage="registers")
+    if source:
+        element(node, "interrupt", name=name, value=source)
+    if like:
+        node.set("derivedFrom", like)
+    else:
+        svd_registers(element(node, "registers"), device)
+
+
+def svd(accel: AddrmapNode, file_port: AddrmapNode) -> str:
+    device = fill(
+        Element("device", schemaVersion="1.3"),
+        name="CipherVP",
+        version="1",
+        description="The accelerator slots and the file port",
+        addressUnitBits=8,
+        width=32,
+        size=32,
+        resetMask="0xffffffff",
+    )
+    peripherals = element(device, "peripherals")
+    for slot, address in enumerate(SLOT_ADDRESSES):
+        like = "ACCEL0" if slot else ""
+        svd_peripheral(peripherals, f"ACCEL{slot}", accel, address, FIRST_SLOT_SOURCE + slot, like)
+    svd_peripheral(peripherals, "FILE_PORT", file_port, FILE_PORT_ADDRESS)
+    indent(device)
+    body = tostring(device, encoding="unicode")
+    return f'<?xml version="1.0" encoding="utf-8"?>\n<!-- {NOTICE} -->\n{body}\n'
+
+
 def outputs() -> dict[str, str]:
     compiler = RDLCompiler()
     compiler.compile_file(str(ROOT / "registers/ciphervp.rdl"))
@@ -125,9 +248,11 @@ def outputs() -> dict[str, str]:
     page = [f"<!-- {NOTICE} -->\n# Registers", *reference(accel), *reference(file_port), ""]
     return {
         "docs/registers.md": "\n".join(page),
+        "firmware/bsp/ciphervp.svd": svd(accel, file_port),
         "firmware/drivers/accel_registers.h": c_header(accel),
         "firmware/drivers/file_port_registers.h": c_header(file_port),
         "models/shell/registers.h": cpp_header(accel, "cvp::reg"),
+        "platform/debug/register_names.h": register_names(accel),
         "platform/soc/file_port_registers.h": cpp_header(file_port, "cvp::file_reg"),
         "rtl/shell/cvp_regs.sv": rtl_package(accel),
     }

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "platform/cli/debug_options.h"
 #include "platform/cli/installation.h"
 #include "platform/cli/job_options.h"
 #include "platform/cli/machine_options.h"
@@ -35,6 +36,7 @@ void FileJob::add_options(CommandLine& line) {
   line.option("model", "tlm|rtl|lockstep", "the fast model (default), the RTL, or both compared");
   add_driver_options(line);
   StatsFile::add_option(line);
+  Debugging::add_options(line);
   add_machine_options(line);
 }
 
@@ -58,7 +60,8 @@ study::CryptStream& FileJob::add_stream(const std::string& input) {
 }
 
 int FileJob::run(const std::function<void()>& on_success) {
-  soc::Config machine = machine_config(line_);
+  Debugging debugging(line_);
+  soc::Config machine = debugging.attached_to(machine_config(line_));
   StatsFile stats(line_);
   uint64_t total = 0;
   for (const study::CryptStream& stream : job.streams) total += stream.length.value_or(0);
@@ -75,10 +78,13 @@ int FileJob::run(const std::function<void()>& on_success) {
   } else {
     print_message(result.outcome.message);
   }
-  stats.write(result.outcome, {{"crypt",
-                                {{"bytes", result.report.bytes},
-                                 {"setup_cycles", result.report.setup_cycles},
-                                 {"data_cycles", result.report.data_cycles}}}});
+  debugging.report();
+  nlohmann::ordered_json more = debugging.statistics();
+  more["crypt"] = {{"bytes", result.report.bytes},
+                   {"setup_cycles", result.report.setup_cycles},
+                   {"data_cycles", result.report.data_cycles}};
+  stats.write(result.outcome, more);
+  debugging.write_files();
   return result.outcome.status();
 }
 

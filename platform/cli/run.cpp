@@ -1,8 +1,11 @@
 #include <unistd.h>
 
+#include <algorithm>
 #include <list>
+#include <nlohmann/json.hpp>
 
 #include "platform/cli/commands.h"
+#include "platform/cli/debug_options.h"
 #include "platform/cli/installation.h"
 #include "platform/cli/machine_options.h"
 #include "platform/cli/stats.h"
@@ -83,8 +86,9 @@ soc::Config run_config(const CommandLine& line) {
 }  // namespace
 
 int run_command(const Arguments& arguments) {
-  CommandLine line("run IMAGE [OPTION]...",
-                   "Runs a 32-bit RISC-V ELF image, with the UART on standard input and output.",
+  CommandLine line("run IMAGE [OPTION]... [-- ARGUMENT...]",
+                   "Runs a 32-bit RISC-V ELF image, with the UART on standard input and output.\n"
+                   "Firmware gets the arguments after -- by semihosting.",
                    kStatuses);
   line.operand("IMAGE");
   line.repeated("accel", "VARIANT[:MODEL]",
@@ -93,11 +97,15 @@ int run_command(const Arguments& arguments) {
   line.option("until", "TEXT", "end with status 0 once the UART has printed TEXT");
   line.repeated("load", "FILE@ADDRESS", "put a file's bytes into RAM, over the image");
   line.repeated("dump", "ADDRESS:LENGTH=FILE", "save a range of RAM, however the run ends");
+  line.option("host-dir", "DIR", "let semihosting reach the files in DIR, and no others");
   StatsFile::add_option(line);
+  Debugging::add_options(line);
   add_machine_options(line);
-  if (!line.parse(arguments)) return 0;
+  const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
+  if (!line.parse({arguments.begin(), dashes})) return 0;
 
-  soc::Soc machine(run_config(line));
+  Debugging debugging(line, {dashes == arguments.end() ? dashes : dashes + 1, arguments.end()});
+  soc::Soc machine(debugging.attached_to(run_config(line)));
   std::list<Dump> dumps;
   for (const std::string& text : line.values("dump")) dumps.emplace_back(text, machine.ram_range());
   StatsFile stats(line);
@@ -105,7 +113,9 @@ int run_command(const Arguments& arguments) {
   const soc::Outcome outcome = machine.run();
   clear_progress();
   if (!outcome.message.empty()) print_message(outcome.message);
-  stats.write(outcome);
+  debugging.report();
+  stats.write(outcome, debugging.statistics());
+  debugging.write_files();
   for (Dump& dump : dumps) dump.write(machine.ram());
   return outcome.status();
 }

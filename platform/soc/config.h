@@ -11,6 +11,7 @@
 #include "models/shell/link.h"
 #include "platform/cosim/plugins.h"
 #include "platform/soc/core.h"
+#include "platform/soc/probe.h"
 
 namespace cvp::soc {
 
@@ -59,6 +60,8 @@ struct Config {
   uint64_t max_cycles = UINT64_MAX;
 
   HostConfig host;
+  Probe* probe = nullptr;
+  Debugger* debugger = nullptr;
 
   uint64_t period_ps() const { return period_of(clock_hz); }
 };

@@ -31,6 +31,9 @@ class Core {
   virtual void invalidate(uint32_t address, uint32_t length) = 0;
   // Asks for a call of cpu::Platform::watched after each store to this word of RAM.
   virtual void watch_stores(uint32_t address) = 0;
+
+  // For debugging tools, if this core is the instruction-set simulator.
+  virtual cpu::Hart* hart() { return nullptr; }
 };
 
 using CoreFactory =

@@ -39,15 +39,16 @@ Cpu::Step Cpu::step(uint64_t limit) {
   const uint64_t deadline = std::min(limit, cycles_covering(next_event_));
   Step result = Step::kAdvanced;
   if (core_->asleep()) {
+    stop_reason_ = cpu::StopReason::kSleeping;
     if (next_event_ >= kEndOfTime || core_->enabled_interrupts() == 0) return Step::kStuck;
     const uint64_t before = core_->cycles();
     core_->sleep_until(deadline);
     sleep_cycles_ += core_->cycles() - before;
   } else {
     running_ = true;
-    const auto reason = core_->run(std::min(deadline, core_->cycles() + config_.quantum));
+    stop_reason_ = core_->run(std::min(deadline, core_->cycles() + config_.quantum));
     running_ = false;
-    if (reason == cpu::StopReason::kFatalTrap) result = Step::kFatalTrap;
+    if (stop_reason_ == cpu::StopReason::kFatalTrap) result = Step::kFatalTrap;
   }
   synchronize();
   return result;
@@ -64,6 +65,15 @@ void Cpu::synchronize() {
 
 void Cpu::yield() {
   if (running_) core_->lower_deadline(0);
+}
+
+bool Cpu::ebreak() {
+  try {
+    return config_.probe != nullptr && config_.probe->ebreak();
+  } catch (const std::exception& error) {
+    wiring_.device_error(error);
+    return true;
+  }
 }
 
 cpu::BusReply Cpu::load(uint32_t address, unsigned size, uint64_t cycle) {

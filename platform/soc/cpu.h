@@ -42,6 +42,8 @@ class Cpu : public sc_core::sc_module, public Initiator, private cpu::Platform {
   bool has_core() const { return core_ != nullptr; }
   Core& core() const { return *core_; }
   uint64_t sleep_cycles() const { return sleep_cycles_; }
+  // Of the last step.
+  cpu::StopReason stop_reason() const { return stop_reason_; }
 
   // From a thread: runs or sleeps up to the next event, the quantum's end or cycle `limit`, and
   // then lets the kernel catch up.
@@ -59,6 +61,7 @@ class Cpu : public sc_core::sc_module, public Initiator, private cpu::Platform {
   cpu::BusReply store(uint32_t address, unsigned size, uint32_t value, uint64_t cycle) override;
   uint64_t mtime(uint64_t cycle) override { return wiring_.mtime(cycle * period_); }
   void watched(const cpu::WatchHit& /*hit*/) override { wiring_.watched_store(); }
+  bool ebreak() override;
 
   cpu::BusReply transport(tlm::tlm_command command, uint32_t address, unsigned size, uint32_t value,
                           uint64_t cycle);
@@ -70,6 +73,7 @@ class Cpu : public sc_core::sc_module, public Initiator, private cpu::Platform {
   Wiring wiring_;
   std::unique_ptr<Core> core_;
   bool running_ = false;
+  cpu::StopReason stop_reason_ = cpu::StopReason::kDeadline;
   uint64_t sleep_cycles_ = 0;
   Picoseconds next_event_ = 0;  // as the core's deadline has it
   tlm::tlm_generic_payload payload_;

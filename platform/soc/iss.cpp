@@ -27,6 +27,8 @@ class Iss : public Core {
     hart_.add_watch(address, 4, cpu::Access::kWrite, cpu::WatchAction::kNotify);
   }
 
+  cpu::Hart* hart() override { return &hart_; }
+
  private:
   cpu::Hart hart_;
 };

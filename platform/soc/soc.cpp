@@ -52,7 +52,7 @@ Soc::Soc(Config config, const sc_core::sc_module_name& name)
             .device_error = [this](const std::exception& error) { stop_on(error); }}),
       uart_("uart",
             [this](char byte) {
-              if (host_.print(byte)) stop({Reason::kUntil});
+              write_console({&byte, 1});
             }),
       finisher_(
           "finisher",
@@ -124,13 +124,15 @@ Outcome Soc::run() {
     ending_ = {Reason::kHostError, 0, error.what()};
   }
   const uint64_t cycles = core().cycles();
-  return {ending_.value_or(Ending{Reason::kFault, 0, "a device called sc_stop()"}),
-          cycles,
-          core().instructions(),
-          static_cast<double>(cycles * config_.period_ps()) * 1e-12,
-          host_.seconds(),
-          cpu_.sleep_cycles(),
-          slots_->totals_at(cycles * config_.period_ps())};
+  Outcome outcome{ending_.value_or(Ending{Reason::kFault, 0, "a device called sc_stop()"}),
+                  cycles,
+                  core().instructions(),
+                  static_cast<double>(cycles * config_.period_ps()) * 1e-12,
+                  host_.seconds(),
+                  cpu_.sleep_cycles(),
+                  slots_->totals_at(cycles * config_.period_ps())};
+  if (config_.probe != nullptr) config_.probe->finish(outcome, cpu_.stop_reason());
+  return outcome;
 }
 
 void Soc::stop(Ending ending) {
@@ -157,6 +159,7 @@ void Soc::simulate() {
     core().reset(image_.entry);
     if (image_.tohost) core().watch_stores(*image_.tohost);
     cpu_.synchronize();
+    if (config_.probe != nullptr) config_.probe->start(*this);
     while (!ending_) {
       serve_host();
       const uint64_t until = core().cycles() + kCyclesPerClockReading;
@@ -178,7 +181,14 @@ void Soc::step() {
   if (kernel_time() >= kEndOfTime) {
     return stop({Reason::kFault, 0, "simulated time reached its limit of 106 days"});
   }
-  const Cpu::Step result = cpu_.step(config_.max_cycles);
+  Debugger* const debugger = config_.debugger;
+  const uint64_t permitted = debugger != nullptr ? debugger->permit() : UINT64_MAX;
+  if (permitted == 0 || ending_) {
+    cpu_.synchronize();
+    return serve_host();
+  }
+  const Cpu::Step result = cpu_.step(std::min(config_.max_cycles, permitted));
+  if (debugger != nullptr && !ending_) debugger->stepped(cpu_.stop_reason());
   if (result == Cpu::Step::kStuck) {
     wait_for_input();
   } else if (result == Cpu::Step::kFatalTrap && !ending_) {
@@ -216,7 +226,7 @@ void Soc::load(const Segment& segment) {
 
 void Soc::serve_host() {
   if (!host_.beat_due()) return;
-  if (auto ending = host_.beat(core().cycles(), core().instructions())) stop(std::move(*ending));
+  attend_host();
   take_input(false);
 }
 
@@ -235,6 +245,8 @@ void Soc::wait_for_input() {
       plic_.would_forward(kUartSource) && (core().enabled_interrupts() & external) != 0) {
     host_.flush();
     take_input(true);
+    serve_host();
+  } else if (config_.debugger != nullptr && config_.debugger->wait_while_stuck()) {
     serve_host();
   } else {
     stop({Reason::kFault, 0,

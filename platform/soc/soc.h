@@ -38,7 +38,7 @@ struct Attachment {
 };
 
 // The whole machine. SystemC elaborates once, so a process builds one Soc and runs it once.
-class Soc : public sc_core::sc_module {
+class Soc : public sc_core::sc_module, public Machine {
  public:
   // Reads the configuration's files, and throws InputError for a bad one.
   SC_HAS_PROCESS(Soc);
@@ -52,21 +52,29 @@ class Soc : public sc_core::sc_module {
 
   // From a device: ends the run once the current instruction has finished. A message gets the pc
   // and cycle appended. The first ending counts.
-  void stop(Ending ending);
+  void stop(Ending ending) override;
 
-  const Config& config() const { return config_; }
+  const Config& config() const override { return config_; }
   Range ram_range() const { return {kRamBase, config_.ram_bytes}; }
-  std::span<const uint8_t> ram() const { return ram_.bytes(); }
+  std::span<const uint8_t> ram() const override { return ram_.bytes(); }
   // During and after run().
-  Core& core() const { return cpu_.core(); }
+  Core& core() const override { return cpu_.core(); }
+
+  size_t peek(uint32_t address, std::span<uint8_t> bytes) override;
+  size_t poke(uint32_t address, std::span<const uint8_t> bytes) override;
+  void write_console(std::string_view text) override;
+  void flush_console() override { host_.flush(); }
+  std::optional<char> read_console() override;
+  bool attend_host() override;
 
  private:
   sc_core::sc_signal<bool>& new_line();
 
   void simulate();
   void step();
-  void reset();
+  void reset() override;
   void load(const Segment& segment);
+  size_t debug_access(tlm::tlm_command command, uint32_t address, uint8_t* data, size_t length);
   void serve_host();
   void take_input(bool block);
   void wait_for_input();

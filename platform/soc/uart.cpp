@@ -50,6 +50,12 @@ void Uart::receive(std::string bytes, Picoseconds interval) {
   changed_.notify(sc_core::SC_ZERO_TIME);
 }
 
+char Uart::divert_input() {
+  const char byte = input_[next_++];
+  look_again(kernel_time());
+  return byte;
+}
+
 bool Uart::interrupts_on_input() const {
   return (regs_.interrupt_enable & kEnableReceived) != 0 && !looping();
 }

@@ -23,6 +23,8 @@ class Uart : public RegisterDevice {
   void receive(std::string bytes, Picoseconds interval);
   bool drained() const { return next_ == input_.size(); }
   bool interrupts_on_input() const;
+  // Unless drained(): takes the next byte of input away, whether or not it has arrived.
+  char divert_input();
 
  private:
   struct Registers {

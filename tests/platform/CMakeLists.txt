@@ -4,4 +4,6 @@ add_subdirectory(cpu)
 
 add_subdirectory(soc)
 
+add_subdirectory(debug)
+
 add_subdirectory(cli)

@@ -8,6 +8,7 @@
 #include <csignal>
 #include <sstream>
 #include <stdexcept>
+#include <thread>
 
 #include "tests/support/scratch.h"
 
@@ -26,6 +27,13 @@ Finished run_program(const std::string& program, const std::vector<std::string>&
   process::ipstream out;
   process::child child(path, process::args(arguments), (process::std_in < in),
                        (process::std_out > out), (process::std_err > scratch.path("err")));
+  if (launch.meanwhile) {
+    while (child.running() && scratch.read("err").find('\n') == std::string::npos) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
+    const std::string err = scratch.read("err");
+    launch.meanwhile(err.substr(0, err.find('\n')));
+  }
   if (launch.wait_for_output) out.peek();
   if (launch.signal != 0) kill(child.id(), launch.signal);
   in << launch.input << std::flush;

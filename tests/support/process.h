@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct Launch {
   // Holds `input` and `signal` back until the program has printed something.
   bool wait_for_output = false;
   int signal = 0;
+  // Called while the program runs, once it has written a line to standard error, with that line.
+  std::function<void(const std::string&)> meanwhile{};
 };
 
 // Runs a program, given by its path or found on PATH, with no shell.

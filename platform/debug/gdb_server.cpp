@@ -1,0 +1,374 @@
+#include "platform/debug/gdb_server.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <csignal>
+
+#include "platform/cpu/disassembler.h"
+#include "platform/debug/monitor.h"
+#include "platform/soc/config.h"
+#include "platform/support/text.h"
+
+namespace cvp::debug {
+namespace {
+
+// GDB's numbers for RISC-V registers, and for signals.
+constexpr uint32_t kPc = 32;
+constexpr uint32_t kFirstCsr = 65;
+enum Signal : uint8_t {
+  kInterrupt = 2,
+  kIllegal = 4,
+  kTrap = 5,
+  kAbort = 6,
+  kBus = 10,
+  kSegv = 11
+};
+
+constexpr const char* kRefused = "E01";
+constexpr const char* kBadAddress = "E0e";
+constexpr const char* kMalformed = "E16";
+
+// While the machine runs, a system call for each of its steps would slow it.
+constexpr std::chrono::milliseconds kListenInterval{5};
+
+struct Malformed {};
+
+// Without an OS ABI, GDB would assume Linux and step by planting breakpoints.
+std::string target_description() {
+  std::string xml =
+      R"(<?xml version="1.0"?><!DOCTYPE target SYSTEM "gdb-target.dtd"><target version="1.0">)"
+      "<architecture>riscv:rv32</architecture><osabi>none</osabi>"
+      R"(<feature name="org.gnu.gdb.riscv.cpu">)";
+  const auto add = [&](std::string_view name, uint32_t number, std::string_view type) {
+    xml +=
+        fmt::format(R"(<reg name="{}" bitsize="32" regnum="{}" type="{}"/>)", name, number, type);
+  };
+  for (uint32_t n = 0; n < kPc; ++n) {
+    add(cpu::register_name(n), n, n == 1 ? "code_ptr" : n >= 2 && n <= 4 ? "data_ptr" : "int");
+  }
+  add("pc", kPc, "code_ptr");
+  xml += R"(</feature><feature name="org.gnu.gdb.riscv.csr">)";
+  for (const cpu::CsrName& csr : cpu::csr_names()) add(csr.name, kFirstCsr + csr.number, "uint32");
+  return xml + "</feature></target>";
+}
+
+Signal signal_for(const cpu::Trap& trap) {
+  using namespace cpu::cause;
+  switch (trap.cause) {
+    case kIllegalInstruction:
+      return kIllegal;
+    case kBreakpoint:
+      return kTrap;
+    case kLoadMisaligned:
+    case kStoreMisaligned:
+      return kBus;
+    case kFetchFault:
+    case kLoadFault:
+    case kStoreFault:
+      return kSegv;
+    default:
+      return kAbort;
+  }
+}
+
+}  // namespace
+
+// Reads a packet from the left. Throws Malformed.
+class GdbServer::Fields {
+ public:
+  explicit Fields(std::string_view text) : rest_(text) {}
+
+  std::string_view rest() const { return rest_; }
+
+  bool skip(std::string_view prefix) {
+    if (!rest_.starts_with(prefix)) return false;
+    rest_.remove_prefix(prefix.size());
+    return true;
+  }
+
+  // In hexadecimal, and followed by `separator`.
+  uint32_t number(std::string_view separator = "") {
+    uint32_t value = 0;
+    const auto [end, error] = std::from_chars(rest_.begin(), rest_.end(), value, 16);
+    rest_ = {end, rest_.end()};
+    if (error != std::errc() || !skip(separator)) throw Malformed{};
+    return value;
+  }
+
+  uint32_t last_number() {
+    const uint32_t value = number();
+    if (!rest_.empty()) throw Malformed{};
+    return value;
+  }
+
+  std::string hex_bytes() const {
+    if (rest_.size() % 2 != 0) throw Malformed{};
+    std::string bytes;
+    for (size_t at = 0; at < rest_.size(); at += 2) {
+      bytes += static_cast<char>(Fields(rest_.substr(at, 2)).last_number());
+    }
+    return bytes;
+  }
+
+  std::string binary_bytes() const {
+    std::string bytes;
+    for (size_t at = 0; at < rest_.size(); ++at) {
+      const bool escaped = rest_[at] == '}';
+      if (escaped && ++at == rest_.size()) throw Malformed{};
+      bytes += static_cast<char>(rest_[at] ^ (escaped ? 0x20 : 0));
+    }
+    return bytes;
+  }
+
+ private:
+  std::string_view rest_;
+};
+
+void GdbServer::start(soc::Machine& machine) {
+  machine_ = &machine;
+  hart_ = machine.core().hart();
+  control_.emplace(*hart_);
+  notify_(fmt::format("waiting for GDB on 127.0.0.1:{} to debug {}", link_.port(),
+                      machine.config().image.string()));
+}
+
+uint64_t GdbServer::permit() {
+  if (control_->halted()) {
+    listen(true);
+    return 0;  // Even after a resume, so that devices first act on what GDB wrote.
+  }
+  if (Clock::now() >= next_listen_) listen(false);
+  return control_->halted() ? 0 : control_->deadline();
+}
+
+void GdbServer::stepped(cpu::StopReason reason) {
+  if (reason == cpu::StopReason::kFatalTrap) return;
+  control_->ran(reason);
+  if (control_->halted()) report_halt(kTrap);
+}
+
+bool GdbServer::wait_while_stuck() {
+  if (!attached_) return false;
+  if (!std::exchange(said_stuck_, true)) {
+    print("The hart is asleep in wfi, and no enabled interrupt can come. Ctrl-C halts it.\n");
+  }
+  listen(true);
+  return true;
+}
+
+void GdbServer::finish(const soc::Outcome& outcome, const std::optional<cpu::Trap>& trap) {
+  if (!attached_) return;
+  ended_ = true;
+  if (!control_->halted() && !outcome.message.empty()) print(outcome.message + '\n');
+  if (outcome.reason == soc::Reason::kFault) {
+    if (trap) hart_->set_pc(trap->pc);
+    if (!control_->halted()) {
+      control_->halt();
+      report_halt(trap ? signal_for(*trap) : kAbort);
+    }
+    while (attached_ && control_->halted() && machine_->attend_host()) listen(true);
+  }
+  if (attached_ && !control_->halted()) link_.send(fmt::format("W{:02x}", outcome.status()));
+  link_.disconnect();
+}
+
+void GdbServer::listen(bool wait) {
+  next_listen_ = Clock::now() + kListenInterval;
+  if (const std::optional<std::string> packet = link_.receive(wait)) {
+    if (!std::exchange(attached_, true)) {
+      control_->halt();
+      halt_reply_ = "T05";
+    }
+    if (*packet == GdbLink::kInterrupt) {
+      if (control_->halted()) return;
+      control_->halt();
+      report_halt(kInterrupt);
+    } else if (!control_->halted()) {
+      link_.send(kRefused);
+    } else {
+      try {
+        if (const auto reply = answer(*packet)) link_.send(*reply);
+      } catch (const Malformed&) {
+        link_.send(kMalformed);
+      }
+    }
+  }
+  if (attached_ && !link_.connected()) {
+    attached_ = false;
+    machine_->stop({soc::Reason::kHostError, 0, "GDB's connection dropped before it detached"});
+  }
+}
+
+void GdbServer::report_halt(unsigned signal) {
+  halt_reply_ = fmt::format("T{:02x}", signal);
+  if (const auto& hit = control_->watch_hit()) {
+    using enum RunControl::Kind;
+    const char* name = hit->kind == kWrite ? "watch" : hit->kind == kRead ? "rwatch" : "awatch";
+    halt_reply_ += fmt::format("{}:{:x};", name, hit->address);
+  }
+  machine_->flush_console();
+  link_.send(halt_reply_);
+}
+
+void GdbServer::print(std::string_view text) {
+  constexpr size_t kPiece = 512;
+  for (size_t at = 0; at < text.size(); at += kPiece) {
+    link_.send("O" + to_hex(bytes_of(text.substr(at, kPiece))));
+  }
+}
+
+std::optional<std::string> GdbServer::answer(std::string_view packet) {
+  if (packet.empty()) return "";
+  const char command = packet.front();
+  Fields fields(packet.substr(1));
+  if (ended_ && std::string_view("GPMX").find(command) != std::string_view::npos) return kRefused;
+  switch (command) {
+    case '?':
+      return halt_reply_;
+    case 'g': {
+      std::string all;
+      for (uint32_t n = 0; n <= kPc; ++n) all += read_register(n);
+      return all;
+    }
+    case 'G': {
+      const std::string bytes = fields.hex_bytes();
+      if (bytes.size() != 4 * (kPc + 1)) return kMalformed;
+      for (uint32_t n = 0; n <= kPc; ++n) write_register(n, bytes.substr(4 * n, 4));
+      return "OK";
+    }
+    case 'p':
+      return read_register(fields.last_number());
+    case 'P': {
+      const uint32_t number = fields.number("=");
+      return write_register(number, fields.hex_bytes()) ? "OK" : kRefused;
+    }
+    case 'm':
+      return read_memory(fields);
+    case 'M':
+    case 'X':
+      return write_memory(fields, command == 'X');
+    case 'Z':
+    case 'z':
+      return change_point(fields, command == 'Z');
+    case 'c':
+    case 'C':
+    case 's':
+    case 'S':
+      return resume(command, fields);
+    case 'v': {
+      if (fields.skip("Cont?")) return "vCont;c;C;s;S";
+      if (!fields.skip("Cont;")) return "";
+      // The one thread takes the leftmost action.
+      const std::string_view action = fields.rest().substr(0, fields.rest().find_first_of(":;"));
+      if (action.find_first_of("cCsS") != 0) return kMalformed;
+      Fields signal(action.substr(1));
+      return resume(action.front(), signal);
+    }
+    case 'H':
+    case 'T':
+      return "OK";
+    case 'D':
+      link_.send("OK");
+      control_->remove_all();
+      control_->resume();
+      break;
+    case 'k':
+      machine_->stop({soc::Reason::kSignal, SIGKILL, "killed from GDB"});
+      break;
+    case 'q':
+      return query(fields);
+    case 'Q':
+      if (fields.rest() != "StartNoAckMode") return "";
+      link_.stop_acknowledging();
+      return "OK";
+    default:
+      return "";
+  }
+  attached_ = false;
+  link_.disconnect();
+  return std::nullopt;
+}
+
+std::string GdbServer::query(Fields& fields) {
+  if (fields.skip("Supported")) {
+    return fmt::format("PacketSize={:x};qXfer:features:read+;QStartNoAckMode+;vContSupported+",
+                       GdbLink::kMaxPacketBytes);
+  }
+  if (fields.skip("Attached")) return "1";  // So GDB's quit detaches, and the firmware runs on.
+  if (fields.skip("Xfer:features:read:")) {
+    if (!fields.skip("target.xml:")) return "E00";
+    const std::string xml = target_description();
+    const size_t offset = std::min<size_t>(fields.number(","), xml.size());
+    const std::string part = xml.substr(offset, fields.last_number());
+    return (offset + part.size() < xml.size() ? "m" : "l") + part;
+  }
+  if (fields.skip("Rcmd,")) {
+    print(monitor(*machine_, fields.hex_bytes(), ended_));
+    return "OK";
+  }
+  return "";
+}
+
+std::optional<std::string> GdbServer::resume(char action, Fields& fields) {
+  if (action == 'C' || action == 'S') {
+    fields.number();  // A hart has no signals to deliver.
+    fields.skip(";");
+  }
+  if (!fields.rest().empty()) hart_->set_pc(fields.last_number());
+  if (action == 's' || action == 'S') {
+    control_->step();
+  } else {
+    control_->resume();
+  }
+  said_stuck_ = false;
+  return std::nullopt;
+}
+
+std::string GdbServer::read_register(uint32_t number) const {
+  const std::optional<uint32_t> value = number < kPc         ? hart_->reg(number)
+                                        : number == kPc      ? hart_->pc()
+                                        : number < kFirstCsr ? std::optional<uint32_t>()
+                                                             : hart_->csr(number - kFirstCsr);
+  return value ? fmt::format("{:08x}", __builtin_bswap32(*value)) : kRefused;
+}
+
+bool GdbServer::write_register(uint32_t number, std::string_view bytes) {
+  uint32_t value = 0;
+  if (bytes.size() != sizeof value) throw Malformed{};
+  std::memcpy(&value, bytes.data(), sizeof value);
+  if (number > kPc) return number >= kFirstCsr && hart_->set_csr(number - kFirstCsr, value);
+  if (number == kPc) {
+    hart_->set_pc(value);
+  } else {
+    hart_->set_reg(number, value);
+  }
+  return true;
+}
+
+std::string GdbServer::read_memory(Fields& fields) {
+  const uint32_t address = fields.number(",");
+  std::vector<uint8_t> bytes(std::min<size_t>(fields.last_number(), GdbLink::kMaxPacketBytes / 2));
+  bytes.resize(machine_->peek(address, bytes));
+  return bytes.empty() ? kBadAddress : to_hex(bytes);
+}
+
+std::string GdbServer::write_memory(Fields& fields, bool binary) {
+  const uint32_t address = fields.number(",");
+  const uint32_t length = fields.number(":");
+  const std::string bytes = binary ? fields.binary_bytes() : fields.hex_bytes();
+  if (bytes.size() != length) return kMalformed;
+  return machine_->poke(address, bytes_of(bytes)) == length ? "OK" : kBadAddress;
+}
+
+std::string GdbServer::change_point(Fields& fields, bool insert) {
+  const uint32_t kind = fields.number(",");
+  if (kind > static_cast<uint32_t>(RunControl::Kind::kAccess)) return "";
+  const uint32_t address = fields.number(",");
+  const RunControl::Point point{static_cast<RunControl::Kind>(kind), address, fields.last_number()};
+  if (insert) return control_->insert(point) ? "OK" : kRefused;
+  control_->remove(point);
+  return "OK";
+}
+
+}  // namespace cvp::debug

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+#include "platform/debug/gdb_link.h"
+#include "platform/debug/run_control.h"
+#include "platform/soc/probe.h"
+
+namespace cvp::debug {
+
+// Answers GDB's packets, in all-stop mode. The machine waits for a client before it starts.
+class GdbServer : public soc::Debugger {
+ public:
+  GdbServer(uint16_t port, const Notify& notify) : notify_(notify), link_(port, notify) {}
+
+  void start(soc::Machine& machine);
+  // Reports the end of the run. After a fault, GDB may look around first.
+  void finish(const soc::Outcome& outcome, const std::optional<cpu::Trap>& trap);
+
+  uint64_t permit() override;
+  void stepped(cpu::StopReason reason) override;
+  bool wait_while_stuck() override;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  class Fields;
+
+  void listen(bool wait);
+  void report_halt(unsigned signal);
+  void print(std::string_view text);
+
+  // Empty if the packet has no reply yet.
+  std::optional<std::string> answer(std::string_view packet);
+  std::string query(Fields& fields);
+  std::optional<std::string> resume(char action, Fields& fields);
+  std::string read_register(uint32_t number) const;
+  bool write_register(uint32_t number, std::string_view bytes);
+  std::string read_memory(Fields& fields);
+  std::string write_memory(Fields& fields, bool binary);
+  std::string change_point(Fields& fields, bool insert);
+
+  Notify notify_;
+  GdbLink link_;
+  soc::Machine* machine_ = nullptr;
+  cpu::Hart* hart_ = nullptr;
+  std::optional<RunControl> control_;
+  bool attached_ = false;  // a client has spoken, and not detached
+  bool ended_ = false;     // the run is over, and can only be looked at
+  bool said_stuck_ = false;
+  std::string halt_reply_ = "T05";
+  Clock::time_point next_listen_;
+};
+
+}  // namespace cvp::debug

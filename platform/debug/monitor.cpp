@@ -1,0 +1,103 @@
+#include "platform/debug/monitor.h"
+
+#include <array>
+#include <bit>
+
+#include "models/shell/registers.h"
+#include "platform/debug/register_names.h"
+#include "platform/soc/config.h"
+#include "platform/soc/memory_map.h"
+#include "platform/support/error.h"
+#include "platform/support/text.h"
+
+namespace cvp::debug {
+namespace {
+
+constexpr const char* kHelp =
+    "monitor cycles        cycles, instructions and simulated time\n"
+    "monitor accel [SLOT]  the accelerators' registers, decoded\n"
+    "monitor reset         reset the machine and load the image again\n";
+
+uint32_t peek_word(soc::Machine& machine, uint32_t address) {
+  std::array<uint8_t, 4> bytes{};
+  machine.peek(address, bytes);
+  return std::bit_cast<uint32_t>(bytes);
+}
+
+// A flag shows only while it is set.
+std::string decode(const FieldName& field, uint32_t word) {
+  const uint32_t value = word >> field.shift & (UINT32_MAX >> (32 - field.width));
+  if (field.width == 1) return value == 0 ? "" : fmt::format(" {}", field.name);
+  for (const ValueName& known : kValueNames) {
+    if (known.field == field.name && known.value == value) {
+      return fmt::format(" {}={}", field.name, known.name);
+    }
+  }
+  const bool is_count = field.name == "cycles" || field.name == "bytes" || field.width <= 8;
+  return is_count ? fmt::format(" {}={}", field.name, value) : "";
+}
+
+std::string show_registers(soc::Machine& machine, uint32_t base,
+                           std::span<const FieldName> fields) {
+  std::string text;
+  std::string_view shown;
+  for (const FieldName& field : fields) {
+    const uint32_t word = peek_word(machine, base + field.offset);
+    if (field.owner != shown) text += fmt::format("\n  {:<14}{:#010x}", field.owner, word);
+    shown = field.owner;
+    text += decode(field, word);
+  }
+  return text + '\n';
+}
+
+std::string show_slot(soc::Machine& machine, unsigned slot) {
+  const auto& fitted = machine.config().accelerators;
+  if (slot >= fitted.size()) return fmt::format("slot {} is empty\n", slot);
+  const uint32_t base = soc::accelerator_range(slot).base;
+  std::string text = fmt::format("slot {} at {:#010x}: {}", slot, base, fitted[slot].variant.name);
+  text += show_registers(machine, base, kShellFields);
+  for (unsigned stream = 0; stream < fitted[slot].variant.shell.streams; ++stream) {
+    text += fmt::format("slot {} stream {}", slot, stream);
+    text += show_registers(machine, base + reg::kStreamBase + stream * reg::kStreamStride,
+                           kStreamFields);
+  }
+  return text;
+}
+
+std::string show_accelerators(soc::Machine& machine, const std::string& slot) {
+  if (!slot.empty()) {
+    return show_slot(machine, parse_number("SLOT", slot, 0, soc::kAcceleratorSlots - 1));
+  }
+  std::string text = show_slot(machine, 0);
+  for (size_t n = 1; n < machine.config().accelerators.size(); ++n) text += show_slot(machine, n);
+  return text;
+}
+
+std::string show_cycles(soc::Machine& machine) {
+  const soc::Core& core = machine.core();
+  return fmt::format("cycles {}\ninstructions {}\nseconds {:.9f}\n", core.cycles(),
+                     core.instructions(),
+                     static_cast<double>(core.cycles() * machine.config().period_ps()) * 1e-12);
+}
+
+}  // namespace
+
+std::string monitor(soc::Machine& machine, const std::string& command, bool ended) {
+  const std::string line = normal_name(command);
+  const std::string name = line.substr(0, line.find(' '));
+  try {
+    if (name == "accel") return show_accelerators(machine, normal_name(line.substr(name.size())));
+  } catch (const InputError& error) {
+    return fmt::format("{}\n", error.what());
+  }
+  if (name == "cycles") return show_cycles(machine);
+  if (name == "reset") {
+    if (ended) return "The run has ended.\n";
+    machine.reset();
+    return "Reset. GDB sees the new registers after 'maintenance flush register-cache'.\n";
+  }
+  if (name.empty() || name == "help") return kHelp;
+  return fmt::format("unknown command '{}'\n{}", name, kHelp);
+}
+
+}  // namespace cvp::debug

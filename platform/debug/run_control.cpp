@@ -1,0 +1,104 @@
+#include "platform/debug/run_control.h"
+
+#include <algorithm>
+
+#include "platform/cpu/csr.h"
+#include "platform/cpu/state.h"
+
+namespace cvp::debug {
+namespace {
+
+constexpr unsigned kSp = 2;
+
+}  // namespace
+
+bool RunControl::insert(Point point) {
+  if (is_breakpoint(point)) point.length = 0;
+  if (points_.contains(point)) return true;
+  if (points_.size() == kMaxPoints) return false;
+  int& handle = points_[point];
+  if (is_breakpoint(point)) {
+    hart_.add_breakpoint(point.address);
+  } else {
+    const cpu::Access access = point.kind == Kind::kWrite  ? cpu::Access::kWrite
+                               : point.kind == Kind::kRead ? cpu::Access::kRead
+                                                           : cpu::Access::kAny;
+    handle = hart_.add_watch(point.address, point.length, access, cpu::WatchAction::kStop);
+  }
+  return true;
+}
+
+void RunControl::remove(Point point) {
+  if (is_breakpoint(point)) point.length = 0;
+  const auto removed = points_.extract(point);
+  if (removed.empty()) return;
+  if (is_breakpoint(point)) {
+    update_breakpoint(point.address);
+  } else {
+    hart_.remove_watch(removed.mapped());
+  }
+}
+
+void RunControl::remove_all() {
+  while (!points_.empty()) remove(points_.begin()->first);
+}
+
+void RunControl::halt() {
+  mode_ = Mode::kHalted;
+  watch_hit_.reset();
+  update_breakpoint(step_pc_);
+}
+
+void RunControl::step() {
+  mode_ = Mode::kAwaitingStep;
+  step_pc_ = hart_.pc();
+  step_sp_ = hart_.reg(kSp);
+}
+
+uint64_t RunControl::deadline() {
+  if (mode_ != Mode::kAwaitingStep) return UINT64_MAX;
+  if (hart_.pc() != step_pc_ || hart_.asleep() || interrupt_due()) {
+    hart_.add_breakpoint(step_pc_);
+    return UINT64_MAX;
+  }
+  // With another stack, this is a handler or another task passing through the same code.
+  if (hart_.reg(kSp) == step_sp_) mode_ = Mode::kStepping;
+  hart_.remove_breakpoint(step_pc_);
+  return hart_.cycles() + 1;
+}
+
+void RunControl::ran(cpu::StopReason reason) {
+  const bool back_for_step = mode_ == Mode::kAwaitingStep && hart_.pc() == step_pc_;
+  if (reason == cpu::StopReason::kWatchpoint) {
+    halt();
+    const cpu::WatchHit& hit = hart_.watchpoint_hit();
+    for (const auto& [point, handle] : points_) {
+      if (is_breakpoint(point) || handle != hit.watch) continue;
+      watch_hit_ = {point.kind, std::max(point.address, hit.address), hit.size};
+    }
+  } else if (mode_ == Mode::kStepping ||
+             (reason == cpu::StopReason::kBreakpoint && !back_for_step)) {
+    halt();
+  }
+}
+
+bool RunControl::breaks_at(uint32_t address) const {
+  return points_.contains({Kind::kSoftware, address, 0}) ||
+         points_.contains({Kind::kHardware, address, 0});
+}
+
+void RunControl::update_breakpoint(uint32_t address) {
+  if (breaks_at(address)) {
+    hart_.add_breakpoint(address);
+  } else {
+    hart_.remove_breakpoint(address);
+  }
+}
+
+bool RunControl::interrupt_due() const {
+  const auto csr = [&](uint32_t number) { return hart_.csr(number).value_or(0); };
+  return (csr(cpu::csr::kMip) & csr(cpu::csr::kMie)) != 0 &&
+         (hart_.user_mode() || (csr(cpu::csr::kMstatus) & cpu::mstatus::kMie) != 0);
+}
+
+}  // namespace cvp::debug

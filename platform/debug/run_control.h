@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+
+#include "platform/cpu/hart.h"
+
+namespace cvp::debug {
+
+// Breakpoints, watchpoints and single steps, none of which changes what the hart does or when.
+//
+// So a step cannot mask interrupts. One that is due runs its handler at full speed, and the step is
+// taken when the hart is back at the same instruction with the same stack pointer.
+class RunControl {
+ public:
+  // Numbered as in GDB's Z packets.
+  enum class Kind : uint8_t { kSoftware, kHardware, kWrite, kRead, kAccess };
+  struct Point {
+    Kind kind;
+    uint32_t address;
+    uint32_t length;
+
+    auto operator<=>(const Point&) const = default;
+  };
+  static constexpr size_t kMaxPoints = 4096;
+
+  explicit RunControl(cpu::Hart& hart) : hart_(hart) {}
+
+  // Either may be repeated to no effect. insert() returns false if there are too many.
+  bool insert(Point point);
+  void remove(Point point);
+  void remove_all();
+
+  bool halted() const { return mode_ == Mode::kHalted; }
+  void halt();
+  void resume() { mode_ = Mode::kRunning; }
+  void step();
+
+  // Around each run of the hart: the cycle to run to, and what came of it.
+  uint64_t deadline();
+  void ran(cpu::StopReason reason);
+  // If a watchpoint halted the hart: its kind, and the first address accessed within it.
+  const std::optional<Point>& watch_hit() const { return watch_hit_; }
+
+ private:
+  enum class Mode : uint8_t { kHalted, kRunning, kAwaitingStep, kStepping };
+
+  static bool is_breakpoint(Point point) { return point.kind <= Kind::kHardware; }
+  bool breaks_at(uint32_t address) const;
+  void update_breakpoint(uint32_t address);
+  bool interrupt_due() const;
+
+  cpu::Hart& hart_;
+  std::map<Point, int> points_;  // with the hart's handle of a watchpoint
+  Mode mode_ = Mode::kHalted;
+  uint32_t step_pc_ = 0;
+  uint32_t step_sp_ = 0;
+  std::optional<Point> watch_hit_;
+};
+
+}  // namespace cvp::debug

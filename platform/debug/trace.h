@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "platform/debug/symbols.h"
+#include "platform/soc/probe.h"
+#include "platform/support/output_file.h"
+
+namespace cvp::debug {
+
+// Writes a line for each instruction and trap as it happens.
+class Trace : public cpu::Observer {
+ public:
+  Trace(soc::Machine& machine, const Symbols& symbols, OutputFile& file);
+
+  void retired(const cpu::Retired& instruction) override;
+  void trapped(const cpu::Trap& trap, uint64_t cycle) override;
+
+  // Whether the file has every line. If not, the machine was stopped with the cause.
+  bool complete() const { return complete_; }
+
+ private:
+  struct Decoded {
+    uint32_t pc = 1;  // No instruction's is odd.
+    uint32_t bits = 0;
+    const Function* function = nullptr;
+    bool stores = false;
+    std::string text{};
+  };
+
+  const Decoded& decode(uint32_t pc, uint32_t bits);
+  void write_line();
+
+  soc::Machine& machine_;
+  const Symbols& symbols_;
+  OutputFile& file_;
+  std::vector<Decoded> cache_;  // direct-mapped, by pc
+  const Function* function_ = nullptr;
+  std::string line_;
+  bool complete_ = true;
+};
+
+}  // namespace cvp::debug

@@ -1,0 +1,25 @@
+set(images ${CIPHERVP_TEST_FIRMWARE_DIR})
+ciphervp_add_firmware(debuggee SOURCES firmware/debuggee.c ${CIPHERVP_DRIVER} OPTIONS -Og
+                      DIRECTORY ${images})
+ciphervp_add_firmware(debuggee_compressed SOURCES firmware/debuggee.c ${CIPHERVP_DRIVER}
+                      MARCH rv32imac_zicsr DIRECTORY ${images})
+
+# Built as a user would for QEMU: with picolibc's own start-up code and linker script.
+set(source ${CMAKE_CURRENT_SOURCE_DIR}/firmware/semihosted.c)
+add_custom_command(
+  OUTPUT ${images}/semihosted.elf
+  COMMAND ${CIPHERVP_RISCV_GCC} -march=rv32imac -mabi=ilp32 -O2 -g -Wall -Wextra
+          --specs=picolibc.specs --oslib=semihost --crt0=semihost
+          -Wl,--defsym=__flash=0x80000000,--defsym=__flash_size=1M
+          -Wl,--defsym=__ram=0x80100000,--defsym=__ram_size=1M
+          ${source} -o ${images}/semihosted.elf
+  DEPENDS ${source}
+  VERBATIM)
+add_custom_target(firmware_semihosted DEPENDS ${images}/semihosted.elf)
+_ciphervp_record_for_clang(${source} rv32imac)
+
+ciphervp_add_test(debug SOURCES gdb_test.cpp reports_test.cpp semihosting_test.cpp
+                  LIBRARIES test_process nlohmann_json::nlohmann_json
+                  DEPENDS cvp firmware_debuggee firmware_debuggee_compressed firmware_semihosted
+                          firmware_crypt impl-rc4-design2)
+target_compile_definitions(debug PRIVATE CIPHERVP_ROOT="${CIPHERVP_ROOT}")
