@@ -4,7 +4,7 @@
 //   1: i += w, t = j + S[i]    2: j = k + S[t]    3: k += i + S[j], swap
 //   4: u = i + S[z + k]        5: u = j + S[u]    6: z = S[u]
 //
-// Updates may start every two clocks, as stage 1 needs j, and drips every three, as stage 4 needs z.
+// Updates can start every two clocks, as stage 1 needs j; drips every three, as stage 4 needs z.
 // Stages 4 to 6 each read a register in the last clock before the next drip changes it.
 module spritz_drip (
     input  logic        clk_i,
