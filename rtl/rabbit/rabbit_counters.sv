@@ -19,7 +19,7 @@ module rabbit_counters #(
   logic [256:0] oldest;
 
   if (Interleaved == 0) begin : g_whole
-    rabbit_delay #(257, Streams - 1) u_waiting (
+    rabbit_delay #(.Width(257), .Depth(Streams - 1)) u_waiting (
         .clk_i,
         .enable_i,
         .d_i(kept_i),
@@ -35,7 +35,7 @@ module rabbit_counters #(
     logic [256:0] late_q;
     logic [128:0] lower, upper;
 
-    rabbit_delay #(257, Streams - 2) u_waiting (
+    rabbit_delay #(.Width(257), .Depth(Streams - 2)) u_waiting (
         .clk_i,
         .enable_i,
         .d_i(late_q),

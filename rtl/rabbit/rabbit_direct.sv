@@ -121,7 +121,7 @@ module rabbit_direct #(
   end
 
   if (Setup != 0) begin : g_setup
-    rabbit_key_store #(513, Streams) u_key_store (
+    rabbit_key_store #(.Width(513), .Depth(Streams)) u_key_store (
         .clk_i,
         .address_i(turn_q),
         .write_i(action_q == MixCounters || action_q == SetCarry),
@@ -134,7 +134,7 @@ module rabbit_direct #(
     assign key_state = '0;
   end
 
-  rabbit_counters #(Streams, Interleaved) u_counters (
+  rabbit_counters #(.Streams(Streams), .Interleaved(Interleaved)) u_counters (
       .clk_i,
       .enable_i(enable),
       .step_i(action == Iterate),
@@ -143,7 +143,7 @@ module rabbit_direct #(
       .for_g_o(c_for_g)
   );
 
-  rabbit_next_state #(Streams, Interleaved) u_next_state (
+  rabbit_next_state #(.Streams(Streams), .Interleaved(Interleaved)) u_next_state (
       .clk_i,
       .enable_i(enable),
       .iterate_i(action_q == Iterate),

@@ -71,7 +71,7 @@ module rabbit_folded #(
       .*
   );
 
-  rabbit_folded_control #(Lanes, Buffered) u_control (
+  rabbit_folded_control #(.Lanes(Lanes), .Buffered(Buffered)) u_control (
       .control_i(control),
       .control_o(control_d),
       .is_key_i(is_key),
@@ -95,7 +95,7 @@ module rabbit_folded #(
       .lap_o(lap)
   );
 
-  rabbit_folded_loop #(Lanes, Streams) u_loop (
+  rabbit_folded_loop #(.Lanes(Lanes), .Streams(Streams)) u_loop (
       .clk_i,
       .enable_i(enable),
       .advance_i(advance),
@@ -116,7 +116,7 @@ module rabbit_folded #(
   assign carry_loaded = is_load && lap == 3'd2 && word == '0 ? data[0] : carry;
 
   if (Setup != 0) begin : g_setup
-    rabbit_folded_setup #(Lanes, Streams) u_setup (
+    rabbit_folded_setup #(.Lanes(Lanes), .Streams(Streams)) u_setup (
         .clk_i,
         .turn_i(turn),
         .advance_i(advance),
@@ -139,7 +139,7 @@ module rabbit_folded #(
   // Narrow beats of a key or IV are gathered in `past`, and stay there for the first lap.
   assign gathering = Buffered == 0 && (is_key || is_iv) && take;
   assign expanding = Buffered == 0 && (is_key || is_iv) && lap == 3'd0;
-  rabbit_delay #(PastBits, Streams) u_past (
+  rabbit_delay #(.Width(PastBits), .Depth(Streams)) u_past (
       .clk_i,
       .enable_i(enable),
       .d_i(gathering || advance && !expanding ?
@@ -164,7 +164,7 @@ module rabbit_folded #(
     if (is_save && lap[1]) worked = Beat'({1'b1, carry});
   end
 
-  rabbit_delay #(Beat, Streams) u_data (
+  rabbit_delay #(.Width(Beat), .Depth(Streams)) u_data (
       .clk_i,
       .enable_i(enable),
       .d_i(take ? offered : worked),

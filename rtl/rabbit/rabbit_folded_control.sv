@@ -35,12 +35,14 @@ module rabbit_folded_control #(
     output logic [2:0] lap_o
 );
   localparam logic [2:0] LastWord = 3'(8 - Lanes);
+  // Tells synthesis which bits stay zero.
+  localparam logic [12:0] Used = {4'b1111, Buffered != 0 ? 2'b00 : 2'b11, 1'b1, LastWord, 3'b111};
 
   logic busy, last, empty, advances, done, lap_ends, moves_state;
   logic [1:0] place;  // of an unbuffered core's beat in its block
   logic [2:0] due, word_d, lap_d;
 
-  assign {busy, last, empty, refused_o, place, holds_g_o, word_o, lap_o} = control_i;
+  assign {busy, last, empty, refused_o, place, holds_g_o, word_o, lap_o} = control_i & Used;
   assign lap_ends = word_o == LastWord;
   assign moves_state = is_load_i || is_save_i;
   assign due = Buffered != 0 ? LastWord : 3'd5 + 3'(place);
@@ -72,7 +74,7 @@ module rabbit_folded_control #(
   assign word_d = advance_o ? word_o + 3'(Lanes) : word_o;
   assign lap_d = lap_o + 3'(advance_o && lap_ends && !(moves_state && lap_o[1]));
   assign control_o[12:7] = take_i ?
-      {1'b1, last_i, empty_i, refused_i, first_i || Buffered != 0 ? 2'd0 : place + 2'd1} :
+      {1'b1, last_i, empty_i, refused_i, first_i ? 2'd0 : place + 2'd1} :
       {!ready_o, last, empty, refused_o, place};
   assign control_o[6] = advance_o && lap_ends ? iterate_o : holds_g_o;
   assign control_o[5:0] = take_i && first_i ? '0 : {word_d, lap_d};

@@ -42,7 +42,7 @@ module rabbit_folded_loop #(
         Lanes == 1 ? word_i[0] : n == 1, window[32*n+64+:32], window[32*n+32+:32], window[32*n+:32]
     );
 
-    rabbit_g #(Streams - 1) u_g (
+    rabbit_g #(.Registers(Streams - 1)) u_g (
         .clk_i,
         .enable_i,
         .iterate_i(advance_i && iterate_i),
@@ -53,25 +53,25 @@ module rabbit_folded_loop #(
     );
   end
 
-  rabbit_delay #(Bits, 1) u_newest (
+  rabbit_delay #(.Width(Bits), .Depth(1)) u_newest (
       .clk_i,
       .enable_i,
       .d_i(g),
       .q_o(line[255-:Bits])
   );
-  rabbit_delay #(256 - Bits, Streams) u_line (
+  rabbit_delay #(.Width(256 - Bits), .Depth(Streams)) u_line (
       .clk_i,
       .enable_i,
       .d_i(advance_i ? line[255:Bits] : line[255-Bits:0]),
       .q_o(line[255-Bits:0])
   );
-  rabbit_delay #(64, Streams) u_gone (
+  rabbit_delay #(.Width(64), .Depth(Streams)) u_gone (
       .clk_i,
       .enable_i,
       .d_i(advance_i ? window[Bits+:64] : gone),
       .q_o(gone)
   );
-  rabbit_delay #(257, Streams) u_counters (
+  rabbit_delay #(.Width(257), .Depth(Streams)) u_counters (
       .clk_i,
       .enable_i,
       .d_i(advance_i ? {iterate_i ? stepped : {carry_i, c_i}, counters[255:Bits]} :

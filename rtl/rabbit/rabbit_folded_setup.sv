@@ -45,14 +45,14 @@ module rabbit_folded_setup #(
     if (word_i == '0 && (expand_i || restart_i)) state_o[2*Bits] = restart_i && stored[2*Bits];
   end
 
-  rabbit_key_store #(2 * Bits, Depth) u_words (
+  rabbit_key_store #(.Width(2 * Bits), .Depth(Depth)) u_words (
       .clk_i,
       .address_i($clog2(Depth)'({turn_i, word_i[2:Lanes-1]})),
       .write_i(write),
       .data_i(mixed[0+:2*Bits]),
       .data_o(stored[0+:2*Bits])
   );
-  rabbit_key_store #(1, Streams) u_carries (
+  rabbit_key_store #(.Width(1), .Depth(Streams)) u_carries (
       .clk_i,
       .address_i(turn_i),
       .write_i(write && word_i == '0),

@@ -18,13 +18,13 @@ module rabbit_next_state #(
   logic [127:0] upper_late;
   (* mem2reg *) logic [31:0] g[8];
 
-  rabbit_delay #(129, Interleaved) u_late (
+  rabbit_delay #(.Width(129), .Depth(Interleaved)) u_late (
       .clk_i,
       .enable_i,
       .d_i({iterate_i, kept_i[255:128]}),
       .q_o({iterate_late, upper_late})
   );
-  rabbit_delay #(1, Streams - 1) u_iterated (
+  rabbit_delay #(.Width(1), .Depth(Streams - 1)) u_iterated (
       .clk_i,
       .enable_i,
       .d_i(iterate_i),
@@ -35,7 +35,7 @@ module rabbit_next_state #(
     localparam int Late = j >= 4 ? Interleaved : 0;
     logic [31:0] x_q;
 
-    rabbit_g #(Streams - 1 - Late) u_g (
+    rabbit_g #(.Registers(Streams - 1 - Late)) u_g (
         .clk_i,
         .enable_i,
         .iterate_i(Late != 0 ? iterate_late : iterate_i),

@@ -41,14 +41,19 @@ module rabbit_turns #(
   logic [7:0] length, wanted;
 
   assign turn_o = Streams > 1 ? turn_q : '0;
-  assign opcode_o = opcode_i[5*turn_o+:5];
   assign req_ready_o = Streams'(ready_i) << turn_o;
   assign take_o = ready_i && req_valid_i[turn_o];
   assign data_o = req_data_i[8*BeatBytes*turn_o+:8*BeatBytes];
   assign last_o = req_last_i[turn_o];
   assign control_o = control_q[turn_o];
 
-  assign bytes = req_bytes_i[5*turn_o+:5];
+  always_comb begin
+    {opcode_o, bytes} = {opcode_i[4:0], req_bytes_i[4:0]};
+    for (int n = 1; n < Streams; n++) begin
+      if (turn_o == TurnBits'(n)) {opcode_o, bytes} = {opcode_i[5*n+:5], req_bytes_i[5*n+:5]};
+    end
+  end
+
   assign empty_o = bytes == '0;
   assign beat = req_first_i[turn_o] ? '0 : beats_q[turn_o];
   assign beat_o = 5'(beat);

@@ -9,3 +9,5 @@ get_property(software GLOBAL PROPERTY CIPHERVP_SOFTWARE)
 get_property(variants GLOBAL PROPERTY CIPHERVP_VARIANTS)
 ciphervp_add_suite(crypt_suite SOURCES crypt_suite.cpp DEPENDS cvp FOR ${software} ${variants}
                    LIBRARIES test_bench test_process nlohmann_json::nlohmann_json)
+
+add_subdirectory(rabbit)

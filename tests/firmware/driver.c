@@ -1,19 +1,11 @@
 /* Tests the driver from firmware, with rc4-design2 in slots 0 and 1. Exits 0 only if all holds. */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "firmware/bsp/board.h"
 #include "firmware/ciphers/rc4/rc4.h"
 #include "firmware/drivers/cipher.h"
-
-#define EXPECT(condition)                            \
-  do {                                               \
-    if (!(condition)) {                              \
-      printf("line %d: %s\n", __LINE__, #condition); \
-      exit(1);                                       \
-    }                                                \
-  } while (0)
+#include "tests/firmware/expect.h"
 
 enum { RC4 = 1, LONG_BYTES = CIPHER_MAX_JOB_BYTES + 100 };
 

@@ -22,3 +22,7 @@ ciphervp_add_firmware(split_messages DIRECTORY ${CIPHERVP_TEST_FIRMWARE_DIR}
 ciphervp_add_test(e0_w7_phelix_d SOURCES e0_w7_phelix_d_test.cpp LIBRARIES test_bench test_process
                   DEPENDS cvp firmware_split_messages impl-e0 impl-w7 impl-w7-sw impl-phelix
                           impl-phelix-sw impl-d impl-d-sw)
+
+set(rabbits ${variants})
+list(FILTER rabbits INCLUDE REGEX "^rabbit-")
+ciphervp_add_suite(rabbit SOURCES rabbit_test.cpp LIBRARIES test_bench FOR ${rabbits})

@@ -24,6 +24,8 @@ static inline __attribute__((always_inline)) void iterate(rabbit_state_t* state)
   for (unsigned j = 0; j < 8; ++j) {
     const uint32_t step = kSteps[j % 3] + state->carry;
     state->c[j] += step;
+    /* Hides the sum's origin, or gcc copies the old counter to find the carry from that. */
+    __asm__("" : "+r"(state->c[j]));
     state->carry = state->c[j] < step;
     const uint32_t u = state->x[j] + state->c[j];
     g[j] = u * u ^ (uint32_t)((uint64_t)u * u >> 32);
@@ -43,9 +45,12 @@ static inline __attribute__((always_inline)) void copy(rabbit_state_t* to,
   to->carry = from->carry;
 }
 
-static void iterate_four_times(rabbit_state_t* state) {
+static void iterate_four_times(rabbit_state_t* stored) {
+  rabbit_state_t state;
+  copy(&state, stored);
 #pragma GCC unroll 1
-  for (unsigned n = 0; n < 4; ++n) iterate(state);
+  for (unsigned n = 0; n < 4; ++n) iterate(&state);
+  copy(stored, &state);
 }
 
 void rabbit_key_setup(rabbit_state_t* state, const uint8_t key[RABBIT_KEY_BYTES]) {
