@@ -41,12 +41,12 @@ bool D::deranged() const {
 }
 
 uint32_t D::seek() {
-  for (uint32_t steps = 1; steps <= kMaxSteps; ++steps) {
+  for (uint32_t steps = 1; steps <= max_steps_; ++steps) {
     step();
     if (deranged()) return steps;
   }
   counters_ = {};
-  return kMaxSteps + 1;
+  return max_steps_ + 1;
 }
 
 uint32_t D::exchange(uint32_t word, unsigned column) const {

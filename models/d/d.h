@@ -11,7 +11,9 @@ class D {
  public:
   static constexpr size_t kKeyBytes = 16;
   static constexpr uint32_t kSetupSteps = 64;
-  static constexpr uint32_t kMaxSteps = 64;
+
+  // Only a test of the fallback lowers the limit.
+  explicit D(uint32_t max_steps = 64) : max_steps_(max_steps) {}
 
   // Returns false if the key is all zero.
   bool set_key(std::span<const uint8_t> key);
@@ -28,6 +30,7 @@ class D {
   uint32_t seek();
   uint32_t exchange(uint32_t word, unsigned column) const;
 
+  uint32_t max_steps_;
   std::array<uint64_t, 2> lfsr_{};
   std::array<uint8_t, 32> counters_{};
   std::array<uint8_t, 32> strides_{};  // what a step adds to each counter

@@ -3,7 +3,9 @@
 //
 // A word's first step is made in the cycle that accepts it. It is answered in the first cycle in
 // which the counters hold a derangement, and its ciphertext steers the next word's first step then.
-module d_core (
+module d_core #(
+    parameter logic [6:0] MaxSteps = 7'd64  // Only a test of the fallback lowers this.
+) (
     input  logic        clk_i,
     input  logic        rst_ni,
     input  logic        active_i,
@@ -20,7 +22,7 @@ module d_core (
     output logic [31:0] rsp_data_o,
     output logic        rsp_refused_o
 );
-  localparam logic [6:0] MaxSteps = 7'd64;  // of a search, and of the set-up
+  localparam logic [6:0] SetupSteps = 7'd64;
 
   logic is_key, is_decrypt, take, take_key, take_word, whole_key, setup_step, give_up;
   logic held_q, searching_q, setup_q, has_bytes_q, bad_key_q, deranged, found, seek;
@@ -40,7 +42,7 @@ module d_core (
   assign found = searching_q && deranged;
   assign seek = searching_q && !deranged;
   assign give_up = seek && steps_q == MaxSteps;
-  assign setup_step = setup_q && steps_q != MaxSteps;
+  assign setup_step = setup_q && steps_q != SetupSteps;
 
   assign req_ready_o = !seek && !setup_step;
   assign take = req_valid_i && req_ready_o;

@@ -15,6 +15,7 @@ ciphervp_add_suite(conformance SOURCES conformance_test.cpp LIBRARIES test_bench
 list(TRANSFORM variants PREPEND impl- OUTPUT_VARIABLE rc4_cores)
 list(FILTER rc4_cores INCLUDE REGEX "^impl-rc4-")
 ciphervp_add_test(rc4_test SOURCES rc4_test.cpp LIBRARIES test_bench DEPENDS ${rc4_cores})
+
 set(sources d/d.c e0/e0.c phelix/phelix.c w7/w7.c)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/firmware/ciphers/)
 ciphervp_add_firmware(split_messages DIRECTORY ${CIPHERVP_TEST_FIRMWARE_DIR}

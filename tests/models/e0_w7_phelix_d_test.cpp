@@ -1,5 +1,5 @@
 // What is particular to the four ciphers of "A Comparison of SW/HW Implementations of Stream Cipher
-// Encoders": their refusals, Phelix's tag and D's fallback.
+// Encoders": their refusals, Phelix's tag and D's longest search.
 #include <catch2/catch.hpp>
 
 #include "platform/support/text.h"
@@ -135,4 +135,20 @@ TEST_CASE("the software gives the same bytes in parts and at any alignment") {
   const Finished run = run_cvp({"run", test_image("split_messages")});
   CHECK(run.out == "ok\n");
   CHECK(run.status == 0);
+}
+
+TEST_CASE("D's longest known search takes its 62 clocks") {
+  Bench bench(catalogue().variant("d"));
+  const Message message = known_answers(bench.variant).back().message;
+  bench.run(std::vector<Script>{bench.setup_script(message)});
+  std::vector<uint32_t> cycles;
+  for (size_t offset = 0; offset < message.input.size(); offset += 4) {
+    bench.memory.write(TestMemory::kBase, std::span(message.input).subspan(offset, 4));
+    bench.program(0, {reg::kOpcodeEncrypt, 0, TestMemory::kBase, 4, TestMemory::kBase, 4});
+    const uint32_t before = bench.shell->read(reg::kDataCycles);
+    bench.shell->write(reg::kStart, 1);
+    bench.wait_until_idle();
+    cycles.push_back(bench.shell->read(reg::kDataCycles) - before);
+  }
+  CHECK(cycles.at(29) - cycles.at(30) == 62 - 1);  // The next word takes one step.
 }

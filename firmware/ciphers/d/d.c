@@ -7,9 +7,12 @@
 
 #define PLANES 5U
 #define SETUP_STEPS 64U
-#define MAX_STEPS 64U
+#ifndef D_MAX_STEPS /* Only a test of the fallback lowers it. */
+#define D_MAX_STEPS 64U
+#endif
 
-#define EACH_PLANE(n) _Pragma("GCC unroll 5") for (unsigned n = 0; (n) < PLANES; ++(n))
+/* Runs a statement for each plane n. */
+#define EACH_PLANE _Pragma("GCC unroll 5") for (unsigned n = 0; n < PLANES; ++n)
 
 /* The planes when every counter is at its top: counter i holds i. */
 static const uint32_t tops[PLANES] = {0xaaaaaaaa, 0xcccccccc, 0xf0f0f0f0, 0xff00ff00, 0xffff0000};
@@ -24,17 +27,17 @@ static inline uint32_t next_word(uint32_t lfsr[4]) {
 
 ALWAYS_INLINE uint32_t at_top(const uint32_t planes[PLANES]) {
   uint32_t differs = 0;
-  EACH_PLANE(n) differs |= planes[n] ^ tops[n];
+  EACH_PLANE differs |= planes[n] ^ tops[n];
   return ~differs;
 }
 
 /* A counter that wraps, either way, changes by the bits of its top. */
 ALWAYS_INLINE void step(uint32_t planes[PLANES], uint32_t up) {
   uint32_t nonzero = 0;
-  EACH_PLANE(n) nonzero |= planes[n];
+  EACH_PLANE nonzero |= planes[n];
   const uint32_t wraps = (up & at_top(planes)) | ~(up | nonzero);
   uint32_t carry = ~wraps;
-  EACH_PLANE(n) {
+  EACH_PLANE {
     const uint32_t change = carry | (wraps & tops[n]);
     carry &= ~(planes[n] ^ up);
     planes[n] ^= change;
@@ -48,7 +51,7 @@ ALWAYS_INLINE bool deranged(const uint32_t planes[PLANES]) {
   do {
     const uint32_t own = 0x80000000 >> __builtin_clz(suspects);
     uint32_t same = ~own;
-    EACH_PLANE(n) same &= planes[n] ^ (((planes[n] & own) != 0) - 1U);
+    EACH_PLANE same &= planes[n] ^ (((planes[n] & own) != 0) - 1U);
     if (same == 0) return false;
     suspects ^= own;
   } while (suspects != 0);
@@ -58,16 +61,16 @@ ALWAYS_INLINE bool deranged(const uint32_t planes[PLANES]) {
 /* Steps to the next derangement, and leaves counter i in counters[i % 8].byte[i / 8]. */
 static void seek(d_t* d, bytes_t counters[8]) {
   uint32_t planes[PLANES];
-  EACH_PLANE(n) planes[n] = d->planes[n];
+  EACH_PLANE planes[n] = d->planes[n];
   for (unsigned steps = 1;; ++steps) {
     step(planes, d->direction);
     if (deranged(planes)) break;
-    if (steps == MAX_STEPS) {
-      EACH_PLANE(n) planes[n] = 0;
+    if (steps == D_MAX_STEPS) {
+      EACH_PLANE planes[n] = 0;
       break;
     }
   }
-  EACH_PLANE(n) counters[n].word = d->planes[n] = planes[n];
+  EACH_PLANE counters[n].word = d->planes[n] = planes[n];
   counters[5].word = counters[6].word = counters[7].word = 0;
   transpose(counters);
 }
