@@ -3,7 +3,8 @@
 # the one that it is asked for.
 
 # ciphervp_add_cipher(CATALOGUE file RTL folder FIRMWARE folder)
-# The targets are model-CIPHER, rtl-VARIANT, and impl-NAME for all that one implementation needs.
+# The targets are model-CIPHER, rtl-VARIANT, cfu-UNIT, and impl-NAME for all that one implementation
+# needs.
 function(ciphervp_add_cipher)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "CATALOGUE;RTL;FIRMWARE" "")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${arg_CATALOGUE})
@@ -14,6 +15,12 @@ function(ciphervp_add_cipher)
   _ciphervp_paths(sources "${catalogue}" model ${folder})
   _ciphervp_add_plugin(model-${cipher} ${cipher}.model ${sources}
                        ${CIPHERVP_ROOT}/models/shell/model_plugin.cpp)
+
+  _ciphervp_indices(indices "${catalogue}" units)
+  foreach(index IN LISTS indices)
+    string(JSON unit GET "${catalogue}" units ${index})
+    _ciphervp_add_unit("${unit}")
+  endforeach()
 
   set(shared [[{"interface": 1, "streams": 1, "beat_bytes": 4, "fifo_beats": 8, "block_bytes": 1,
                 "state_bytes": 0, "iv_bytes": [ [0, 0] ], "parameters": {}, "image": "crypt"}]])
@@ -34,6 +41,18 @@ function(ciphervp_add_cipher)
   endforeach()
 endfunction()
 
+# A custom function unit is two plug-ins: its model, and a soft core with its RTL.
+function(_ciphervp_add_unit unit)
+  string(JSON name GET "${unit}" name)
+  string(JSON top GET "${unit}" top)
+  _ciphervp_paths(model "${unit}" model ${folder})
+  _ciphervp_paths(rtl "${unit}" rtl ${arg_RTL})
+  _ciphervp_add_plugin(cfu-${name} ${name}.cfu ${model}
+                       ${CIPHERVP_ROOT}/models/shell/cfu_plugin.cpp)
+  ciphervp_add_softcore(softcore-${name} CFU ${top} SOURCES ${rtl})
+  add_dependencies(cfu-${name} softcore-${name})
+endfunction()
+
 function(_ciphervp_add_software entry)
   string(JSON name GET "${entry}" name)
   set(name ${cipher}-${name})
@@ -45,7 +64,9 @@ function(_ciphervp_add_software entry)
   _ciphervp_list(march "${entry}" march)
   ciphervp_add_firmware(crypt-${name} MARCH ${march} OPTIONS ${options}
                         SOURCES ${CIPHERVP_SOFTWARE_APP} ${sources})
-  _ciphervp_publish(${name} "${entry}" firmware_crypt-${name})
+  _ciphervp_list(unit "${entry}" cfu)
+  list(TRANSFORM unit PREPEND cfu-)
+  _ciphervp_publish(${name} "${entry}" firmware_crypt-${name} ${unit})
   set_property(GLOBAL APPEND PROPERTY CIPHERVP_SOFTWARE ${name})
 endfunction()
 

@@ -75,14 +75,22 @@ cpu::HartConfig hart_config(const CommandLine& line) {
   return hart;
 }
 
+void use_soft_core(soc::Config& config, const std::filesystem::path& file, bool lockstep) {
+  softcore::check_options(config.hart);
+  auto* const plugin = softcore::load_plugin(file);
+  config.make_core = lockstep ? softcore::lockstep_cpu(plugin) : softcore::rtl_cpu(plugin);
+  config.explain_trap = softcore::explain_trap;
+}
+
 void choose_cpu(const std::string& text, soc::Config& config) {
   const std::vector<std::string> choices = {"iss", "rtl", "lockstep"};
   const std::string& cpu = choices[parse_choice("--cpu", text, choices)];
-  if (cpu == "iss") return;
-  softcore::check_options(config.hart);
-  auto* const plugin = softcore::load_plugin(plugin_directory() / "softcore.so");
-  config.make_core = cpu == "rtl" ? softcore::rtl_cpu(plugin) : softcore::lockstep_cpu(plugin);
-  config.explain_trap = softcore::explain_trap;
+  if (cpu != "iss") use_soft_core(config, plugin_directory() / "softcore.so", cpu == "lockstep");
+  config.attach_unit = [cpu](soc::Config& machine, const std::string& name) {
+    machine.unit = std::make_shared<soc::UnitModel>(plugin_directory(), name);
+    machine.hart.custom_unit = machine.unit.get();
+    if (cpu != "iss") use_soft_core(machine, machine.unit->soft_core(), cpu == "lockstep");
+  };
 }
 
 Link link_config(const CommandLine& line, const soc::Config& config) {
@@ -139,7 +147,7 @@ void add_machine_options(CommandLine& line) {
 soc::Config machine_config(const CommandLine& line) {
   soc::Config config;
   config.hart = hart_config(line);
-  if (const auto text = line.value("cpu")) choose_cpu(*text, config);
+  choose_cpu(line.value("cpu").value_or("iss"), config);
   if (const auto text = line.value("clock")) config.clock_hz = parse_clock("--clock", *text);
   if (const auto text = line.value("ram")) config.ram_bytes = parse_ram(*text);
   if (const auto text = line.value("quantum")) {

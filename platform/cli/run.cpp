@@ -75,6 +75,7 @@ soc::Config run_config(const CommandLine& line) {
   for (const std::string& text : line.values("accel")) {
     config.accelerators.push_back(parse_accelerator(text));
   }
+  if (const auto name = line.value("cfu")) config.attach_unit(config, *name);
   config.uart_input = line.value("uart-in");
   if (!config.uart_input) config.host.live_input = STDIN_FILENO;
   config.host.until = line.value("until").value_or("");
@@ -93,6 +94,7 @@ int run_command(const Arguments& arguments) {
   line.operand("IMAGE");
   line.repeated("accel", "VARIANT[:MODEL]",
                 "fill the next slot; MODEL is tlm (default), rtl or lockstep");
+  line.option("cfu", "UNIT", "give the CPU this unit for the instructions on custom-0");
   line.option("uart-in", "FILE", "feed the UART from FILE, a byte every 500 cycles");
   line.option("until", "TEXT", "end with status 0 once the UART has printed TEXT");
   line.repeated("load", "FILE@ADDRESS", "put a file's bytes into RAM, over the image");

@@ -12,6 +12,7 @@
 #include "platform/cosim/plugins.h"
 #include "platform/soc/core.h"
 #include "platform/soc/probe.h"
+#include "platform/soc/unit_model.h"
 
 namespace cvp::soc {
 
@@ -50,6 +51,9 @@ struct Config {
   // What to add to the report of an unhandled trap, if anything.
   std::function<std::string(const cpu::Trap&)> explain_trap;
   cpu::HartConfig hart;
+  std::shared_ptr<UnitModel> unit;  // owns hart.custom_unit
+  // Gives the CPU the custom function unit of this name. Throws InputError.
+  std::function<void(Config&, const std::string& name)> attach_unit;
   uint64_t clock_hz = 50'000'000;
   uint32_t ram_bytes = 128 << 20;               // a multiple of 4096
   std::vector<AcceleratorConfig> accelerators;  // from slot 0

@@ -82,6 +82,7 @@ Soc::Soc(Config config, const sc_core::sc_module_name& name)
           .source = kUartSource,
           .reset = [this] { uart_.reset(); }});
   attach({.range = kFinisher, .registers = &finisher_.socket});
+  if (config_.unit) attach({.range = {}, .reset = [this] { config_.unit->reset(); }});
   slots_.emplace(*this);
 
   if (config_.uart_input) {

@@ -110,6 +110,7 @@ CryptResult run_crypt(const CryptJob& job, soc::Config machine,
   const Implementation& chosen = job.implementation;
   machine.image = firmware_folder / (chosen.image + ".elf");
   if (chosen.is_hardware()) machine.accelerators = {{chosen, job.model}};
+  if (!chosen.cfu.empty()) machine.attach_unit(machine, chosen.cfu);
   soc::Soc soc(std::move(machine));
   soc::FilePort port(soc);
 
