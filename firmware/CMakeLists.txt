@@ -11,3 +11,5 @@ foreach(group driver software_app hardware_app)
 endforeach()
 
 ciphervp_add_firmware(crypt SOURCES ${hardware_app})
+
+add_subdirectory(ciphers/rc5/experiment)

@@ -11,3 +11,8 @@ ciphervp_add_suite(crypt_suite SOURCES crypt_suite.cpp DEPENDS cvp FOR ${softwar
                    LIBRARIES test_bench test_process nlohmann_json::nlohmann_json)
 
 add_subdirectory(rabbit)
+
+ciphervp_add_firmware(rc5_cfu DIRECTORY ${CIPHERVP_TEST_FIRMWARE_DIR} SOURCES rc5_cfu.c)
+ciphervp_add_test(rc5_firmware SOURCES rc5_test.cpp LIBRARIES test_process
+                  DEPENDS cvp cfu-rc5-half-round impl-rc5-sw impl-rc5-u1 firmware_rc5_cfu
+                          firmware_rc5-looped-O0 firmware_rc5-looped-O2 firmware_rc5-tuned)

@@ -27,3 +27,6 @@ ciphervp_add_test(e0_w7_phelix_d SOURCES e0_w7_phelix_d_test.cpp LIBRARIES test_
 set(rabbits ${variants})
 list(FILTER rabbits INCLUDE REGEX "^rabbit-")
 ciphervp_add_suite(rabbit SOURCES rabbit_test.cpp LIBRARIES test_bench FOR ${rabbits})
+
+ciphervp_add_test(rc5_test SOURCES rc5_test.cpp LIBRARIES test_bench
+                  DEPENDS impl-rc5-u1 impl-rc5-u3 impl-rc5-u5 impl-rc5-u15)

@@ -1,21 +1,20 @@
 /* Blocks go through the rounds in groups, which share each load of a subkey and each turn of the
- * loop. A group fits in the registers. */
+ * loop. A group fits in the registers, provided that -fno-schedule-insns keeps gcc from
+ * interleaving its blocks. */
 #include "firmware/ciphers/rc5/rc5.h"
 
 #include "firmware/ciphers/rc5/rc5_cfu.h"
+#include "firmware/ciphers/rc5/rc5_rotate.h"
 
 #define GROUP 8U
 #define INLINE static inline __attribute__((always_inline))
+#define OUT_OF_LINE static __attribute__((noinline))
 #define FOR_EACH_BLOCK(n, count) _Pragma("GCC unroll 8") for (size_t n = 0; n < (count); ++n)
 
 typedef struct __attribute__((may_alias)) {
   uint32_t a;
   uint32_t b;
 } block_t;
-
-/* The compiler makes each one instruction if it may use Zbb, and else four. */
-INLINE uint32_t rotate_left(uint32_t x, uint32_t n) { return x << (n & 31) | x >> (-n & 31); }
-INLINE uint32_t rotate_right(uint32_t x, uint32_t n) { return x >> (n & 31) | x << (-n & 31); }
 
 #ifdef RC5_USE_CFU
 
@@ -39,15 +38,15 @@ INLINE void decrypt_round(block_t* x, size_t count, uint32_t first, uint32_t sec
 
 INLINE void encrypt_round(block_t* x, size_t count, uint32_t first, uint32_t second) {
   FOR_EACH_BLOCK(n, count) {
-    x[n].a = rotate_left(x[n].a ^ x[n].b, x[n].b) + first;
-    x[n].b = rotate_left(x[n].b ^ x[n].a, x[n].a) + second;
+    x[n].a = rc5_rotate_left(x[n].a ^ x[n].b, x[n].b) + first;
+    x[n].b = rc5_rotate_left(x[n].b ^ x[n].a, x[n].a) + second;
   }
 }
 
 INLINE void decrypt_round(block_t* x, size_t count, uint32_t first, uint32_t second) {
   FOR_EACH_BLOCK(n, count) {
-    x[n].b = rotate_right(x[n].b - second, x[n].a) ^ x[n].a;
-    x[n].a = rotate_right(x[n].a - first, x[n].b) ^ x[n].b;
+    x[n].b = rc5_rotate_right(x[n].b - second, x[n].a) ^ x[n].a;
+    x[n].a = rc5_rotate_right(x[n].a - first, x[n].b) ^ x[n].b;
   }
 }
 
@@ -70,8 +69,9 @@ void rc5_set_key(rc5_t* rc5, const uint8_t* key, size_t length, uint32_t rounds)
   uint32_t* subkey = s;
   uint32_t* key_word = l;
   for (size_t left = 3 * (subkeys > key_words ? subkeys : key_words); left != 0; --left) {
-    a = *subkey = rotate_left(*subkey + a + b, 3);
-    b = *key_word = rotate_left(*key_word + a + b, a + b);
+    const uint32_t sum = *subkey + a + b;
+    a = *subkey = sum << 3 | sum >> 29;
+    b = *key_word = rc5_rotate_left(*key_word + a + b, a + b);
     if (__builtin_expect(++subkey == s + subkeys, 0)) subkey = s;
     if (__builtin_expect(++key_word == l + key_words, 0)) key_word = l;
   }
@@ -112,22 +112,32 @@ INLINE void crypt_group(const rc5_t* rc5, uint64_t* counter, const block_t* in, 
   FOR_EACH_BLOCK(n, count) out[n] = (block_t){in[n].a ^ stream[n].a, in[n].b ^ stream[n].b};
 }
 
+/* These stand apart so that a short message does not pay for saving a group's registers. */
+
+OUT_OF_LINE void encrypt_groups(const rc5_t* rc5, const block_t* in, block_t* out, size_t blocks) {
+  for (const block_t* end = in + blocks; in != end; in += GROUP, out += GROUP) {
+    encrypt_group(rc5, in, out, GROUP);
+  }
+}
+
+OUT_OF_LINE void decrypt_groups(const rc5_t* rc5, const block_t* in, block_t* out, size_t blocks) {
+  for (const block_t* end = in + blocks; in != end; in += GROUP, out += GROUP) {
+    decrypt_group(rc5, in, out, GROUP);
+  }
+}
+
 void rc5_encrypt(const rc5_t* rc5, const void* in, void* out, size_t blocks) {
   const block_t* from = in;
   block_t* to = out;
-  for (; blocks >= GROUP; blocks -= GROUP, from += GROUP, to += GROUP) {
-    encrypt_group(rc5, from, to, GROUP);
-  }
-  for (; blocks != 0; --blocks) encrypt_group(rc5, from++, to++, 1);
+  for (; blocks % GROUP != 0; --blocks) encrypt_group(rc5, from++, to++, 1);
+  if (blocks != 0) encrypt_groups(rc5, from, to, blocks);
 }
 
 void rc5_decrypt(const rc5_t* rc5, const void* in, void* out, size_t blocks) {
   const block_t* from = in;
   block_t* to = out;
-  for (; blocks >= GROUP; blocks -= GROUP, from += GROUP, to += GROUP) {
-    decrypt_group(rc5, from, to, GROUP);
-  }
-  for (; blocks != 0; --blocks) decrypt_group(rc5, from++, to++, 1);
+  for (; blocks % GROUP != 0; --blocks) decrypt_group(rc5, from++, to++, 1);
+  if (blocks != 0) decrypt_groups(rc5, from, to, blocks);
 }
 
 uint64_t rc5_crypt(const rc5_t* rc5, uint64_t counter, const void* in, void* out, size_t length) {
