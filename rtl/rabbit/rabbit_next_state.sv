@@ -2,7 +2,7 @@
 // loop of Streams registers. What enters in one clock is at x_o again Streams clocks later.
 //
 // When interleaved, words 4 to 7 enter their g blocks a clock after words 0 to 3, beside the next
-// stream's words 0 to 3. The early half waits in one more register, which makes the paper's h block.
+// stream's words 0 to 3. The early half waits in one more register: the paper's h block.
 module rabbit_next_state #(
     parameter int Streams = 1,
     parameter int Interleaved = 0
