@@ -9,7 +9,7 @@
 #define GROUP 8U
 #define INLINE static inline __attribute__((always_inline))
 #define OUT_OF_LINE static __attribute__((noinline))
-#define FOR_EACH_BLOCK(n, count) _Pragma("GCC unroll 8") for (size_t n = 0; n < (count); ++n)
+#define FOR_EACH_BLOCK(count) _Pragma("GCC unroll 8") for (size_t n = 0; n < (count); ++n)
 
 typedef struct __attribute__((may_alias)) {
   uint32_t a;
@@ -20,7 +20,7 @@ typedef struct __attribute__((may_alias)) {
 
 INLINE void encrypt_round(block_t* x, size_t count, uint32_t first, uint32_t second) {
   RC5_CFU(RC5_CFU_LOAD, first, second);
-  FOR_EACH_BLOCK(n, count) {
+  FOR_EACH_BLOCK(count) {
     x[n].a = RC5_CFU(RC5_CFU_ENCRYPT_FIRST, x[n].a, x[n].b);
     x[n].b = RC5_CFU(RC5_CFU_ENCRYPT_SECOND, x[n].b, x[n].a);
   }
@@ -28,7 +28,7 @@ INLINE void encrypt_round(block_t* x, size_t count, uint32_t first, uint32_t sec
 
 INLINE void decrypt_round(block_t* x, size_t count, uint32_t first, uint32_t second) {
   RC5_CFU(RC5_CFU_LOAD, first, second);
-  FOR_EACH_BLOCK(n, count) {
+  FOR_EACH_BLOCK(count) {
     x[n].b = RC5_CFU(RC5_CFU_DECRYPT_SECOND, x[n].b, x[n].a);
     x[n].a = RC5_CFU(RC5_CFU_DECRYPT_FIRST, x[n].a, x[n].b);
   }
@@ -37,14 +37,14 @@ INLINE void decrypt_round(block_t* x, size_t count, uint32_t first, uint32_t sec
 #else
 
 INLINE void encrypt_round(block_t* x, size_t count, uint32_t first, uint32_t second) {
-  FOR_EACH_BLOCK(n, count) {
+  FOR_EACH_BLOCK(count) {
     x[n].a = rc5_rotate_left(x[n].a ^ x[n].b, x[n].b) + first;
     x[n].b = rc5_rotate_left(x[n].b ^ x[n].a, x[n].a) + second;
   }
 }
 
 INLINE void decrypt_round(block_t* x, size_t count, uint32_t first, uint32_t second) {
-  FOR_EACH_BLOCK(n, count) {
+  FOR_EACH_BLOCK(count) {
     x[n].b = rc5_rotate_right(x[n].b - second, x[n].a) ^ x[n].a;
     x[n].a = rc5_rotate_right(x[n].a - first, x[n].b) ^ x[n].b;
   }
@@ -81,35 +81,35 @@ INLINE void encrypt_group(const rc5_t* rc5, const block_t* in, block_t* out, siz
   const uint32_t* s = rc5->s;
   const uint32_t* last = s + 2 * (size_t)rc5->rounds;
   block_t x[GROUP];
-  FOR_EACH_BLOCK(n, count) x[n] = (block_t){in[n].a + s[0], in[n].b + s[1]};
+  FOR_EACH_BLOCK(count) x[n] = (block_t){in[n].a + s[0], in[n].b + s[1]};
   do {
     s += 2;
     encrypt_round(x, count, s[0], s[1]);
   } while (s != last);
-  FOR_EACH_BLOCK(n, count) out[n] = x[n];
+  FOR_EACH_BLOCK(count) out[n] = x[n];
 }
 
 INLINE void decrypt_group(const rc5_t* rc5, const block_t* in, block_t* out, size_t count) {
   const uint32_t* s = rc5->s + 2 * (size_t)rc5->rounds;
   block_t x[GROUP];
-  FOR_EACH_BLOCK(n, count) x[n] = in[n];
+  FOR_EACH_BLOCK(count) x[n] = in[n];
   do {
     decrypt_round(x, count, s[0], s[1]);
     s -= 2;
   } while (s != rc5->s);
   const block_t head = {s[0], s[1]};
-  FOR_EACH_BLOCK(n, count) out[n] = (block_t){x[n].a - head.a, x[n].b - head.b};
+  FOR_EACH_BLOCK(count) out[n] = (block_t){x[n].a - head.a, x[n].b - head.b};
 }
 
 INLINE void crypt_group(const rc5_t* rc5, uint64_t* counter, const block_t* in, block_t* out,
                         size_t count) {
   block_t stream[GROUP];
-  FOR_EACH_BLOCK(n, count) {
+  FOR_EACH_BLOCK(count) {
     stream[n] = (block_t){*counter, *counter >> 32};
     ++*counter;
   }
   encrypt_group(rc5, stream, stream, count);
-  FOR_EACH_BLOCK(n, count) out[n] = (block_t){in[n].a ^ stream[n].a, in[n].b ^ stream[n].b};
+  FOR_EACH_BLOCK(count) out[n] = (block_t){in[n].a ^ stream[n].a, in[n].b ^ stream[n].b};
 }
 
 /* These stand apart so that a short message does not pay for saving a group's registers. */
