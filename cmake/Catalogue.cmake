@@ -133,6 +133,8 @@ function(_ciphervp_add_hardware entry)
   _ciphervp_add_plugin(rtl-${name} ${name}.rtl ${CIPHERVP_ROOT}/platform/cosim/rtl_plugin.cpp)
   ciphervp_verilate(rtl-${name} WAVES TOP cvp_accelerator
                     SOURCES ${sources} ${core_sources} ${wrapper})
+  ciphervp_bundle_rtl(rtl-${name} ${CIPHERVP_PLUGIN_DIR}/${name}.sv ${sources} ${core_sources}
+                      ${wrapper})
 
   _ciphervp_publish(${name} "${entry}" model-${cipher} rtl-${name} firmware_${image})
   set_property(GLOBAL APPEND PROPERTY CIPHERVP_VARIANTS ${name})

@@ -10,6 +10,8 @@ add_subdirectory(soc)
 
 add_subdirectory(softcore)
 
+add_subdirectory(synth)
+
 add_subdirectory(study)
 
 add_subdirectory(cli)

@@ -100,6 +100,16 @@ class Shell {
   // Drops any job without writing its result. Takes no time.
   virtual void reset() = 0;
 
+  void write_job(unsigned stream, const Job& job) {
+    for (const auto& [offset, value] :
+         {std::pair(reg::kCommand, job.command), std::pair(reg::kParam, job.param),
+          std::pair(reg::kSource, job.source), std::pair(reg::kInLength, job.in_length),
+          std::pair(reg::kDestination, job.destination),
+          std::pair(reg::kOutLength, job.out_length)}) {
+      write(stream_register(stream, offset), value);
+    }
+  }
+
   Job peek_job(unsigned stream) {
     const auto field = [&](uint32_t offset) { return peek(stream_register(stream, offset)); };
     return {field(reg::kCommand),  field(reg::kParam),       field(reg::kSource),

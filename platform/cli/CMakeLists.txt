@@ -1,10 +1,10 @@
 add_executable(cvp command_line.cpp machine_options.cpp main.cpp stats.cpp terminal.cpp
   comparison_report.cpp debug_options.cpp file_job.cpp job_options.cpp table.cpp
-  compare.cpp crypt.cpp digest.cpp list.cpp run.cpp
+  compare.cpp crypt.cpp digest.cpp list.cpp run.cpp synth.cpp
 )
 ciphervp_host_target(cvp)
 target_link_libraries(cvp PRIVATE cvp_study cvp_soc Boost::program_options nlohmann_json::nlohmann_json)
-target_link_libraries(cvp PRIVATE cvp_debug cvp_softcore)
+target_link_libraries(cvp PRIVATE cvp_debug cvp_softcore cvp_synth)
 add_dependencies(cvp softcore)
 set_target_properties(cvp PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CIPHERVP_BIN_DIR})
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS

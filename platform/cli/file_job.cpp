@@ -1,5 +1,7 @@
 #include "platform/cli/file_job.h"
 
+#include <fmt/core.h>
+
 #include <nlohmann/json.hpp>
 
 #include "platform/cli/debug_options.h"
@@ -8,24 +10,15 @@
 #include "platform/cli/machine_options.h"
 #include "platform/cli/stats.h"
 #include "platform/cli/terminal.h"
-#include "platform/support/error.h"
-#include "platform/support/text.h"
 
 namespace cvp::cli {
 namespace {
 
 Implementation choose(const CommandLine& line) {
   const Catalogue catalogue(plugin_directory());
-  Implementation chosen =
+  const Implementation chosen =
       catalogue.implementation(line.required("CIPHER"), line.value("impl").value_or("sw"));
-  if (!line.has("init")) return chosen;
-  const bool in_software = parse_choice("--init", line.required("init"), {"hw", "sw"}) == 1;
-  if (!chosen.is_hardware() || in_software == !chosen.base.empty()) return chosen;
-  if (!in_software) throw InputError("--init hw: {} has no set-up logic", chosen.name);
-  if (!chosen.has_software_init) {
-    throw InputError("--init sw: {} cannot load a state, so it sets itself up", chosen.name);
-  }
-  return catalogue.variant(chosen.name + "-swinit");
+  return line.has("init") ? catalogue.with_init(chosen, line.required("init")) : chosen;
 }
 
 }  // namespace

@@ -13,8 +13,8 @@ inline std::filesystem::path installation_root() {
 
 inline std::filesystem::path plugin_directory() { return installation_root() / "lib/ciphervp"; }
 
-inline std::filesystem::path firmware_directory() {
-  return installation_root() / "share/ciphervp/firmware";
-}
+inline std::filesystem::path share_directory() { return installation_root() / "share/ciphervp"; }
+
+inline std::filesystem::path firmware_directory() { return share_directory() / "firmware"; }
 
 }  // namespace cvp::cli

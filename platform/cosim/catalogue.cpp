@@ -74,6 +74,11 @@ bool Lengths::allow(size_t length) const {
   });
 }
 
+uint32_t Lengths::usual() const {
+  constexpr uint32_t kUsual = 16;
+  return allow(kUsual) ? kUsual : std::clamp(kUsual, ranges.back().first, ranges.back().second);
+}
+
 std::string Lengths::describe() const {
   std::string text;
   for (const auto& [min, max] : ranges) {
@@ -140,6 +145,16 @@ Implementation Catalogue::implementation(std::string_view cipher, std::string_vi
   }
   throw InputError("{} has no implementation '{}'{}", normal_name(cipher), name,
                    suggestion(name, names));
+}
+
+Implementation Catalogue::with_init(const Implementation& chosen, std::string_view init) const {
+  const bool in_software = parse_choice("--init", init, {"hw", "sw"}) == 1;
+  if (!chosen.is_hardware() || in_software == !chosen.base.empty()) return chosen;
+  if (!in_software) throw InputError("--init hw: {} has no set-up logic", chosen.name);
+  if (!chosen.has_software_init) {
+    throw InputError("--init sw: {} cannot load a state, so it sets itself up", chosen.name);
+  }
+  return variant(chosen.name + "-swinit");
 }
 
 }  // namespace cvp

@@ -15,6 +15,7 @@ struct Lengths {
   std::vector<std::pair<uint32_t, uint32_t>> ranges;
 
   bool allow(size_t length) const;
+  uint32_t usual() const;
   std::string describe() const;  // such as "0 or 8 bytes"
 };
 
@@ -60,6 +61,9 @@ struct Implementation {
   bool is_hardware() const { return !top.empty(); }
   // As --impl takes it: software goes without its cipher's name.
   std::string short_name() const { return is_hardware() ? name : name.substr(cipher.size() + 1); }
+  // For measurements: 16 bytes where that is allowed, and no IV for a block cipher.
+  uint32_t usual_key_bytes() const { return key_bytes.usual(); }
+  uint32_t usual_iv_bytes() const { return whole_blocks_without_iv ? 0 : iv_bytes.usual(); }
   bool has_opcode(uint32_t opcode) const { return (shell.opcodes >> opcode & 1) != 0; }
 };
 
@@ -74,6 +78,8 @@ class Catalogue {
   Implementation variant(std::string_view name) const;
   // The name may leave out the cipher's, as "sw" does.
   Implementation implementation(std::string_view cipher, std::string_view name) const;
+  // The build that --init asks for, "hw" or "sw".
+  Implementation with_init(const Implementation& chosen, std::string_view init) const;
 
  private:
   std::optional<Implementation> find(const std::string& name) const;

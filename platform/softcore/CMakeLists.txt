@@ -33,6 +33,7 @@ function(ciphervp_add_softcore name)
 
   add_library(${name} MODULE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plugin.cpp)
   ciphervp_host_target(${name})
+  ciphervp_bundle_rtl(${name} ${arg_DIRECTORY}/${name}.sv ${design})
   target_link_libraries(${name} PRIVATE ${name}_rtl)
   set_target_properties(${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${arg_DIRECTORY})
   set_target_properties(${name} ${name}_rtl PROPERTIES POSITION_INDEPENDENT_CODE ON

@@ -12,7 +12,6 @@ namespace {
 
 using Checksum = boost::crc_optimal<64, 0x42f0e1eba9ea3693>;
 
-constexpr uint32_t kUsualKeyBytes = 16;
 constexpr double kAlike = 0.05;
 
 // The same bytes on every run, and each message is the start of a longer one.
@@ -25,10 +24,8 @@ auto noise(uint64_t length, uint32_t seed) {
   };
 }
 
-Bytes usual(const Lengths& lengths, uint32_t seed) {
-  const auto [min, max] = lengths.ranges.back();
-  Bytes bytes(lengths.allow(kUsualKeyBytes) ? kUsualKeyBytes
-                                            : std::clamp(kUsualKeyBytes, min, max));
+Bytes fixed_bytes(uint32_t length, uint32_t seed) {
+  Bytes bytes(length);
   noise(bytes.size(), seed)(bytes);
   return bytes;
 }
@@ -63,9 +60,8 @@ class Comparer {
                    is_plain_software);
     }
     result_.bytes = plan_.bytes;
-    result_.key = plan_.key.value_or(usual(first.key_bytes, 1));
-    result_.iv =
-        plan_.iv.value_or(first.whole_blocks_without_iv ? Bytes() : usual(first.iv_bytes, 2));
+    result_.key = plan_.key.value_or(fixed_bytes(first.usual_key_bytes(), 1));
+    result_.iv = plan_.iv.value_or(fixed_bytes(first.usual_iv_bytes(), 2));
     for (const Implementation& entry : chosen) check(make_job(entry, Model::kTlm, plan_.bytes, 1));
   }
 

@@ -1,6 +1,8 @@
 // The core as the simulator builds it: with the largest cache, of which the configuration pins
 // enable a part, and with the custom function unit that the macro SOFTCORE_CFU names, if any.
-module softcore_top (
+module softcore_top #(
+    parameter int CacheBytes = 65536
+) (
     input logic clk_i,
     input logic rst_ni,
 
@@ -69,7 +71,7 @@ module softcore_top (
 `endif
 
   softcore #(
-      .CacheBytes(65536),
+      .CacheBytes(CacheBytes),
       .HasCfu(HasCfu)
   ) core (
       .cfu_cmd_valid_o(cmd_valid),

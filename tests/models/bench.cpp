@@ -48,16 +48,6 @@ Bench::Bench(Implementation tested, MemoryTiming timing, uint32_t seed)
                                           factory(Model::kTlm, model_), factory(Model::kRtl, rtl_));
 }
 
-void Bench::program(unsigned stream, const Job& job) {
-  for (const auto& [offset, value] :
-       {std::pair(reg::kCommand, job.command), std::pair(reg::kParam, job.param),
-        std::pair(reg::kSource, job.source), std::pair(reg::kInLength, job.in_length),
-        std::pair(reg::kDestination, job.destination),
-        std::pair(reg::kOutLength, job.out_length)}) {
-    shell->write(stream_register(stream, offset), value);
-  }
-}
-
 void Bench::wait(uint64_t cycles) {
   const uint64_t promised = rtl_->horizon();
   const uint32_t busy = shell->busy();

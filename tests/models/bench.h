@@ -39,7 +39,7 @@ class Bench {
   std::vector<Bytes> run(const std::vector<Message>& messages, bool pio = false);
 
   Script setup_script(const Message& message) const;
-  void program(unsigned stream, const Job& job);
+  void program(unsigned stream, const Job& job) { shell->write_job(stream, job); }
   uint32_t errors(unsigned stream) { return shell->read(stream_register(stream, reg::kErrors)); }
   void wait(uint64_t cycles);
   void wait_until_idle();

@@ -50,7 +50,10 @@ struct Probe : sc_core::sc_module {
 
 struct Bench {
   explicit Bench(const std::string& input = "probe_timing") : soc(config(input)) {
-    soc.attach({accelerator_range(0), &probe.registers, &probe.master, &probe.interrupt,
+    soc.attach({{0x0500'0000, 0x1000},
+                &probe.registers,
+                &probe.master,
+                &probe.interrupt,
                 accelerator_source(0)});
   }
 
@@ -162,12 +165,12 @@ TEST_CASE("the bus clips DMI and RAM honours byte enables and bounds") {
   bench.soc.run();
 
   tlm::tlm_dmi dmi;
-  REQUIRE(bench.probe.master->get_direct_mem_ptr(bench.prepare(tlm::TLM_READ_COMMAND, 0x0400'0010),
+  REQUIRE(bench.probe.master->get_direct_mem_ptr(bench.prepare(tlm::TLM_READ_COMMAND, 0x0500'0010),
                                                  dmi));
-  CHECK(dmi.get_start_address() == 0x0400'0000);
-  CHECK(dmi.get_end_address() == 0x0400'0fff);
+  CHECK(dmi.get_start_address() == 0x0500'0000);
+  CHECK(dmi.get_end_address() == 0x0500'0fff);
   bench.probe.registers->invalidate_direct_mem_ptr(8, UINT64_MAX);
-  CHECK(bench.probe.invalidated == std::pair<uint64_t, uint64_t>{0x0400'0008, 0x0400'0fff});
+  CHECK(bench.probe.invalidated == std::pair<uint64_t, uint64_t>{0x0500'0008, 0x0500'0fff});
 
   CHECK(bench.send(bench.prepare(tlm::TLM_WRITE_COMMAND, 0x87ff'fffd)) ==
         tlm::TLM_ADDRESS_ERROR_RESPONSE);

@@ -263,7 +263,7 @@ static void scribbles(void) {
 }
 
 /* These two work with the device that soc_test.cpp attaches in slot 0. */
-#define PROBE BOARD_REG32(ACCELERATOR_BASE(0))
+#define PROBE BOARD_REG32(0x05000000)
 
 static void probe_timing(void) {
   uint32_t start, end;
