@@ -20,7 +20,7 @@ constexpr uint64_t kPageBytes = 4096;
 constexpr uint64_t kMaxLinkBits = 128;
 constexpr double kMinBandwidth = 0.001;
 constexpr uint64_t kMaxQuantum = 100'000'000;  // Longer ones would keep Ctrl-C waiting.
-constexpr uint64_t kMaxWaitStates = 10'000;
+constexpr uint64_t kMaxWaitStates = 1000;
 constexpr uint64_t kMinCacheBytes = 32;
 constexpr uint64_t kMaxCacheBytes = 1 << 20;
 
