@@ -33,7 +33,12 @@ class Core {
   // execute.cpp
   void reset(uint32_t pc);
   // Executes `insn`, which is at pc, or takes its trap.
-  void execute(const Instruction& insn);
+  void execute(const Instruction& insn) {
+    if (watchpoints_ != 0 || icache.present() || observer != nullptr || profiler) [[unlikely]] {
+      return execute_watched(insn);
+    }
+    perform(insn);
+  }
   void fetch_and_execute();
   bool interrupt_due() const {
     return (state.mip & state.mie) != 0 && (state.user || (state.mstatus & mstatus::kMie) != 0);
@@ -137,7 +142,13 @@ class Core {
 
   // execute.cpp
   void execute_watched(const Instruction& insn);
-  void perform(const Instruction& insn);
+  void perform(const Instruction& insn) {
+    if (!is_load(insn.op) && !is_store(insn.op)) return perform_other(insn);
+    const uint32_t address = state.x[insn.rs1] + insn.imm;
+    if (ram.holds(address, 1)) return access_ram(insn, address);
+    access_device(insn, address);
+  }
+  void perform_other(const Instruction& insn);
   void perform_csr(const Instruction& insn);
   void perform_system(const Instruction& insn);
   void retire(const Instruction& insn, uint32_t result, uint64_t cost) {
@@ -153,7 +164,7 @@ class Core {
   void set_mstatus(uint32_t value);
 
   // memory.cpp
-  void perform_access(const Instruction& insn);
+  void access_ram(const Instruction& insn, uint32_t address);
   void access_device(const Instruction& insn, uint32_t address);
   void perform_atomic(const Instruction& insn);
   void access_fault(const Instruction& insn, uint32_t address);

@@ -43,14 +43,9 @@ void Core::fetch_and_execute() {
   if (profiler) profiler->at(state.pc).cycles += cycles - start;
 }
 
-void Core::execute(const Instruction& insn) {
-  if (watchpoints_ != 0 && stops_at_watchpoint(insn)) return;
-  if (icache.present() || observer != nullptr || profiler) return execute_watched(insn);
-  perform(insn);
-}
-
-// Executes for those that follow every instruction: the cache, the observer and the profiler.
+// Executes for those that follow every instruction: watchpoints, cache, observer and profiler.
 void Core::execute_watched(const Instruction& insn) {
+  if (watchpoints_ != 0 && stops_at_watchpoint(insn)) return;
   const uint32_t pc = state.pc;
   const uint32_t a = state.x[insn.rs1];
   const uint32_t b = state.x[insn.rs2];
@@ -83,8 +78,7 @@ void Core::execute_watched(const Instruction& insn) {
   }
 }
 
-void Core::perform(const Instruction& insn) {
-  if (is_load(insn.op) || is_store(insn.op)) return perform_access(insn);
+void Core::perform_other(const Instruction& insn) {
   if (is_csr(insn.op)) return perform_csr(insn);
   if (is_atomic(insn.op)) return perform_atomic(insn);
   if (insn.op > Op::kJalr) return perform_system(insn);

@@ -86,10 +86,7 @@ void Core::access_fault(const Instruction& insn, uint32_t address) {
   raise(only_reads(insn.op) ? cause::kLoadFault : cause::kStoreFault, address);
 }
 
-void Core::perform_access(const Instruction& insn) {
-  const uint32_t address = state.x[insn.rs1] + insn.imm;
-  if (!ram.holds(address, 1)) return access_device(insn, address);
-
+void Core::access_ram(const Instruction& insn, uint32_t address) {
   const uint32_t size = access_size(insn.op);
   const bool loads = is_load(insn.op);
   if (const auto denied =

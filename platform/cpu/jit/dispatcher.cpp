@@ -155,7 +155,7 @@ class Dispatcher final : public Jit {
   }
 
   void return_fuel(Fuel fuel) {
-    if (runtime_.next_event != events_.data()) [[unlikely]]
+    if (!events_.empty()) [[unlikely]]
       report_calls();
     core_.return_fuel(fuel);
   }

@@ -109,7 +109,7 @@ void plan_address_checks(Region& region) {
     if (node.lets_go()) {
       for (Base& each : bases) each = {.irregular = each.irregular && !insn.is_call()};
     }
-    if (insn.op == Op::kAdd && insn.uses_imm && insn.rd == insn.rs1 && insn.rd != 0) {
+    if (node.adds_constant() && insn.rd == insn.rs1 && insn.rd != 0) {
       for (int32_t& moved : base.moved) moved += static_cast<int32_t>(insn.imm);
     } else {
       bases[insn.rd] = {};
@@ -117,7 +117,70 @@ void plan_address_checks(Region& region) {
   }
 }
 
-// Stage 3. Fuel is checked on each backward edge, after other code has run, and now and then along
+// What lui, auipc and addi have left in the registers.
+struct Constants {
+  uint32_t known = 1;  // a bit for each register
+  std::array<uint32_t, 32> value{};
+  std::array<int, 32> since{};  // the first node that the value depends on
+
+  bool has(unsigned guest) const { return (known >> guest & 1) != 0; }
+
+  void meet(const Constants& other) {
+    known &= other.known;
+    for (unsigned guest = 1; guest < value.size(); ++guest) {
+      if (value[guest] != other.value[guest]) known &= ~(1U << guest);
+      since[guest] = std::min(since[guest], other.since[guest]);
+    }
+  }
+
+  void pass(const Node& node, int n) {
+    const Instruction& insn = node.insn;
+    if (node.lets_go()) known = 1;
+    if (insn.rd == 0) return;
+    if (node.adds_constant() && has(insn.rs1)) {
+      known |= 1U << insn.rd;
+      value[insn.rd] = value[insn.rs1] + insn.imm;
+      since[insn.rd] = insn.rs1 == 0 ? n : since[insn.rs1];
+    } else {
+      known &= ~(1U << insn.rd);
+    }
+  }
+};
+
+// Stage 3. Follows constants along forward edges, so that the address of a global variable is
+// checked now, and not each time that the code runs.
+void find_constants(Region& region, int entry) {
+  std::vector<Node>& nodes = region.nodes;
+  std::map<int, Constants> arriving;  // at the joins ahead
+  std::vector<int> relies_on(nodes.size(), std::ssize(nodes));
+  Constants now;
+  for (int n = 0; n < std::ssize(nodes); ++n) {
+    Node& node = nodes[n];
+    if (node.joined) {
+      const auto met = arriving.extract(n);
+      now = met.empty() || node.loop_header || n == entry ? Constants() : met.mapped();
+    }
+    const unsigned source = node.insn.rs1;
+    const bool checks = node.span != 0 && !node.irregular && region.mode == Mode::kOpen;
+    if (now.has(source) && (checks || node.adds_constant())) {
+      node.known_rs1 = now.value[source];
+      if (source != 0) relies_on[n] = now.since[source];
+    }
+    now.pass(node, n);
+    for (const int successor : {node.next, node.target}) {
+      if (successor <= n || !nodes[successor].joined) continue;
+      const auto [place, first] = arriving.try_emplace(successor, now);
+      if (!first) place->second.meet(now);
+    }
+  }
+  int earliest = std::ssize(nodes);
+  for (int n = earliest - 1; n >= 0; --n) {
+    earliest = std::min(earliest, relies_on[n]);
+    if (earliest < n) nodes[n].enterable = false;
+  }
+}
+
+// Stage 4. Fuel is checked on each backward edge, after other code has run, and now and then along
 // a line. A check passes only if the longest path to the next one fits before the deadline.
 void plan_fuel_checks(const Core& core, Region& region) {
   std::vector<Node>& nodes = region.nodes;
@@ -135,7 +198,7 @@ void plan_fuel_checks(const Core& core, Region& region) {
   }
 }
 
-// Stage 4. A guest register has one home throughout the region, so state is exact at every node.
+// Stage 5. A guest register has one home throughout the region, so state is exact at every node.
 // The convention changes only where the uses saved outweigh the moves at entries, exits and calls.
 void allocate_registers(Region& region) {
   const std::vector<Node>& nodes = region.nodes;
@@ -198,13 +261,15 @@ Region plan_region(const Core& core, const std::unordered_set<uint32_t>& irregul
   discover(core, irregular_accesses, region);
   if (region.nodes.empty()) return region;
   connect(region);
-  region.nodes[region.node_at(core.state.pc)].joined = true;
+  const int entry = region.node_at(core.state.pc);
+  region.nodes[entry].joined = true;
   plan_address_checks(region);
+  find_constants(region, entry);
   plan_fuel_checks(core, region);
   allocate_registers(region);
   // Code in the middle of a block takes it for granted that its line is in the instruction cache.
   if (core.icache.present()) {
-    for (Node& node : region.nodes) node.enterable = node.joined;
+    for (Node& node : region.nodes) node.enterable &= node.joined;
   }
   return region;
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <unordered_set>
 #include <vector>
 
@@ -49,10 +50,12 @@ struct Node {
   // If not 0, the node checks this many bytes from rs1 + span_start, for itself and later accesses.
   int32_t span = 0;
   int32_t span_start = 0;
-  bool enterable = true;  // nothing from here on relies on an earlier node's check
+  std::optional<uint32_t> known_rs1;  // of an addi or a check, if it is the same on every path
+  bool enterable = true;              // nothing from here on relies on an earlier node
 
   uint32_t next_pc() const { return pc + insn.length; }
   uint32_t target_pc() const { return pc + insn.imm; }
+  bool adds_constant() const { return insn.op == Op::kAdd && insn.uses_imm; }
   bool has_target() const { return is_branch(insn.op) || (insn.op == Op::kJal && !insn.is_call()); }
   bool has_next() const {
     if (is_jump(insn.op)) return insn.is_call();

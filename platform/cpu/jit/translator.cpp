@@ -228,11 +228,20 @@ class Translator {
     if (is_load(op) || is_store(op)) return access();
     if (is_csr(op)) {
       plain_csr_access();
-    } else {
+    } else if (!node().known_rs1) {
       e_.arithmetic(insn());
+    } else if (!overwritten_at_once()) {
+      e_.write(insn().rd, imm32(*node().known_rs1 + insn().imm));
     }
     if (core_.profiler && adjusts_sp(insn())) note_sp();
     owed_ += usual_fuel();
+  }
+
+  // As a lui is by its addi, if nothing between them can look at the register.
+  bool overwritten_at_once() const {
+    if (node().next != n_ + 1 || core_.icache.present() || core_.profiler) return false;
+    const Node& next = region_.nodes[n_ + 1];
+    return next.adds_constant() && next.known_rs1 && next.insn.rd == insn().rd && !next.checks_fuel;
   }
 
   // Control flow
@@ -371,6 +380,7 @@ class Translator {
 
   // Has Core execute this node, and comes back only if the next one is due.
   void delegate(Guard* guard) {
+    delegates_ = true;
     auto* delegation = cache_.add_data<Delegation>();
     *delegation = {insn(), node().pc, guard, node().has_next()};
     owe(0);
@@ -395,7 +405,7 @@ class Translator {
     const Label done = e_.newLabel();
     e_.bind(retry);
     const x86::Gpq base = e_.read(insn().rs1, ecx).r64();
-    if (node().span != 0) check_span(base, retry, done);
+    if (node().span != 0 && !check_known_span()) check_span(base, retry, done);
 
     const uint32_t size = access_size(insn().op);
     const x86::Mem place = x86::ptr(kRam, base, 0, static_cast<int32_t>(insn().imm), size);
@@ -412,6 +422,26 @@ class Translator {
     }
     owed_ += usual_fuel();
     e_.bind(done);
+  }
+
+  Window open_ram() const { return without_wrap(core_.ram, core_.ram.start + core_.ram.size / 2); }
+
+  // Where the store mark of an address is, from kState.
+  int32_t mark_offset(uint32_t address) const {
+    return sizeof(State) + (address - core_.ram.start) / StoreMarks::kGranule;
+  }
+
+  // Returns false unless the span is known to be in RAM.
+  bool check_known_span() {
+    if (!node().known_rs1) return false;
+    const uint32_t start = *node().known_rs1 + node().span_start;
+    if (!open_ram().holds(start, node().span)) return false;
+    if (is_store(insn().op)) {
+      const uint32_t granules = mark_offset(start + node().span - 1) - mark_offset(start) + 1;
+      e_.cmp(x86::ptr(kState, mark_offset(start), std::bit_ceil(granules)), 0);
+      e_.jne(bail(Exit::kIrregular));
+    }
+    return true;
   }
 
   void check_span(const x86::Gpq& base, const Label& retry, const Label& done) {
@@ -431,7 +461,7 @@ class Translator {
       e_.lea(eax, x86::ptr(base, static_cast<int32_t>(node().span_start - start)));
     };
 
-    const Window open = without_wrap(core_.ram, core_.ram.start + core_.ram.size / 2);
+    const Window open = open_ram();
     if (guard == nullptr) {
       offset_from(open.start);
       e_.cmp(eax, imm32(std::max<int64_t>(static_cast<int64_t>(open.size) - node().span + 1, 0)));
@@ -449,9 +479,8 @@ class Translator {
     }
     if (!stores) return;
     const uint32_t granules = (node().span + 2 * StoreMarks::kGranule - 2) / StoreMarks::kGranule;
-    const int32_t marks = sizeof(State) + (open.start - core_.ram.start) / StoreMarks::kGranule;
     e_.shr(eax, StoreMarks::kShift);
-    e_.cmp(x86::ptr(kState, rax, 0, marks, std::bit_ceil(granules)), 0);
+    e_.cmp(x86::ptr(kState, rax, 0, mark_offset(open.start), std::bit_ceil(granules)), 0);
     e_.jne(missed);
   }
 
@@ -522,6 +551,8 @@ class Translator {
     e_.jmp(runtime_.leave);
 
     e_.bind(call_out_);
+    // Most regions never call out, and do better without the bytes.
+    if (region_.mode == Mode::kOpen && !delegates_) return;
     e_.store_homes();
     e_.mov(x86::rdi, Emitter::near(&runtime_.jit, 8));
     e_.mov(x86::rsi, rax);
@@ -563,6 +594,7 @@ class Translator {
   int n_ = 0;
   Fuel owed_ = 0;
   bool reachable_ = false;  // by falling through
+  bool delegates_ = false;
 };
 
 }  // namespace

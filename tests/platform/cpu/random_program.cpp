@@ -98,7 +98,7 @@ class Writer {
 
   void memory() {
     const uint32_t base = pointer();
-    switch (below(10)) {
+    switch (below(12)) {
       case 0:
         return accesses(2, 50);
       case 1:
@@ -116,6 +116,15 @@ class Writer {
           line("{} x{}, {}(x{})", encoding.name, n == 1 ? reg() : 0, operand, base);
         }
         return;
+      case 4:
+      case 5:  // A global variable, whose address may depend on a branch.
+        line("li x{}, {:#x}", base, kRandomData + 4 * below(0x200));
+        if (chance(2)) {
+          line("bltz x{}, 1f", reg());
+          chance(2) ? line("addi x{0}, x{0}, 64", base) : line("sw gp, 8(x{})", base);
+          line("1:");
+        }
+        return accesses(base, 300);
       default:
         line("andi x{0}, x{1}, 0x7fc; bseti x{0}, x{0}, 31; bseti x{0}, x{0}, 18", base, reg());
         return accesses(base, chance(2) ? 64 : 300);
