@@ -25,8 +25,11 @@ class Bus::Route : public sc_core::sc_module, public Initiator {
 
   const Range range;
   tlm::tlm_initiator_socket<> socket{"socket"};
+  tlm::tlm_blocking_transport_if<>* target = nullptr;  // the socket's, in fewer loads
 
  private:
+  void end_of_elaboration() override { target = socket[0]; }
+
   Bus& bus_;
 };
 
@@ -61,7 +64,7 @@ void Bus::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay
     return payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
   }
   payload.set_address(address - route->range.base);
-  route->socket->b_transport(payload, delay);
+  route->target->b_transport(payload, delay);
   payload.set_address(address);
 }
 

@@ -14,9 +14,11 @@ Cpu::Cpu(const sc_core::sc_module_name& name, const Config& config, Wiring wirin
     : sc_module(name), config_(config), period_(config.period_ps()), wiring_(std::move(wiring)) {
   socket.bind(*this);
   payload_.set_data_ptr(reinterpret_cast<uint8_t*>(&data_));
+  payload_.set_extension(direct_read_);
 }
 
 void Cpu::end_of_elaboration() {
+  bus_ = socket[0];
   tlm::tlm_dmi dmi;
   payload_.set_write();
   payload_.set_address(kRamBase);
@@ -77,7 +79,23 @@ bool Cpu::ebreak() {
 }
 
 cpu::BusReply Cpu::load(uint32_t address, unsigned size, uint64_t cycle) {
-  return transport(tlm::TLM_READ_COMMAND, address, size, 0, cycle);
+  Shortcut& shortcut = shortcuts_[address / 4 % shortcuts_.size()];
+  if (shortcut.address != address || shortcut.size != size) {
+    return load_by_bus(address, size, cycle, shortcut);
+  }
+  const uint32_t value = shortcut.device->peek(shortcut.offset, cycle * period_);
+  return {.value = value & UINT32_MAX >> (32 - 8 * size)};
+}
+
+[[gnu::noinline]] cpu::BusReply Cpu::load_by_bus(uint32_t address, unsigned size, uint64_t cycle,
+                                                 Shortcut& shortcut) {
+  direct_read_->device = nullptr;
+  const cpu::BusReply reply = transport(tlm::TLM_READ_COMMAND, address, size, 0, cycle);
+  // Whatever added a delay on the way must see the next access too.
+  if (direct_read_->device != nullptr && reply.ok && reply.wait_cycles == 0) {
+    shortcut = {address, size, direct_read_->device, direct_read_->offset};
+  }
+  return reply;
 }
 
 cpu::BusReply Cpu::store(uint32_t address, unsigned size, uint32_t value, uint64_t cycle) {
@@ -99,7 +117,7 @@ cpu::BusReply Cpu::transport(tlm::tlm_command command, uint32_t address, unsigne
   const uint64_t deltas = sc_core::sc_delta_count();
   sc_core::sc_time delay = delay_until(start);
   try {
-    socket->b_transport(payload_, delay);
+    bus_->b_transport(payload_, delay);
   } catch (const std::exception& error) {
     wiring_.device_error(error);
     return {};

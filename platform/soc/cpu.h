@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <exception>
 #include <functional>
 #include <memory>
@@ -54,6 +55,14 @@ class Cpu : public sc_core::sc_module, public Initiator, private cpu::Platform {
   void yield();
 
  private:
+  // A register that has granted a DirectRead.
+  struct Shortcut {
+    uint32_t address = 0;
+    unsigned size = 0;
+    const RegisterDevice* device = nullptr;
+    uint32_t offset = 0;
+  };
+
   void end_of_elaboration() override;
   void invalidate_direct_mem_ptr(sc_dt::uint64 start, sc_dt::uint64 end) override;
 
@@ -63,6 +72,7 @@ class Cpu : public sc_core::sc_module, public Initiator, private cpu::Platform {
   void watched(const cpu::WatchHit& /*hit*/) override { wiring_.watched_store(); }
   bool ebreak() override;
 
+  cpu::BusReply load_by_bus(uint32_t address, unsigned size, uint64_t cycle, Shortcut& shortcut);
   cpu::BusReply transport(tlm::tlm_command command, uint32_t address, unsigned size, uint32_t value,
                           uint64_t cycle);
   Picoseconds next_event() const;
@@ -76,7 +86,11 @@ class Cpu : public sc_core::sc_module, public Initiator, private cpu::Platform {
   cpu::StopReason stop_reason_ = cpu::StopReason::kDeadline;
   uint64_t sleep_cycles_ = 0;
   Picoseconds next_event_ = 0;  // as the core's deadline has it
+  // The port and the interface's virtual bases would cost several loads on each access.
+  tlm::tlm_blocking_transport_if<>* bus_ = nullptr;
   tlm::tlm_generic_payload payload_;
+  DirectRead* direct_read_ = new DirectRead;  // The payload frees it.
+  std::array<Shortcut, 16> shortcuts_;
   uint32_t data_ = 0;
 };
 

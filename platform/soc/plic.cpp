@@ -62,9 +62,11 @@ uint32_t Plic::peek(uint32_t offset, Picoseconds /*now*/) const {
   return pending;
 }
 
+bool Plic::read_has_effect(uint32_t offset) const { return offset == kClaim; }
+
 uint32_t Plic::read(uint32_t offset, Picoseconds now) {
   const uint32_t value = peek(offset, now);
-  if (offset == kClaim && value != 0) {
+  if (value != 0) {
     for (Gateway& gateway : gateways_) {
       if (gateway.source != value) continue;
       gateway.pending = false;

@@ -58,8 +58,14 @@ void RegisterDevice::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_
     return payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
   }
   const Picoseconds now = kernel_time() + delay.value();
-  if (payload.is_read()) {
+  if (payload.is_read() && read_has_effect(offset)) {
     store_bytes(payload.get_data_ptr(), size, read(offset, now));
+  } else if (payload.is_read()) {
+    store_bytes(payload.get_data_ptr(), size, peek(offset, now));
+    if (auto* direct = payload.get_extension<DirectRead>()) {
+      direct->device = this;
+      direct->offset = offset;
+    }
   } else if (payload.is_write()) {
     write(offset, load_bytes(payload.get_data_ptr(), size), now);
   }

@@ -26,6 +26,20 @@ class Initiator : public tlm::tlm_bw_transport_if<> {
                                      sc_core::sc_time& delay) override;
 };
 
+class RegisterDevice;
+
+// An ignorable extension that is to a register what DMI is to memory. A device fills it in if a
+// read of this address and size never has an effect, so the initiator may peek from then on.
+struct DirectRead : tlm::tlm_extension<DirectRead> {
+  const RegisterDevice* device = nullptr;
+  uint32_t offset = 0;
+
+  tlm_extension_base* clone() const override { return new DirectRead(*this); }
+  void copy_from(const tlm_extension_base& other) override {
+    *this = static_cast<const DirectRead&>(other);
+  }
+};
+
 // Turns payloads into aligned reads and writes of `narrowest` to 4 bytes, with no wait states.
 // `now` is the time of the access, which is ahead of the kernel's by the initiator's delay.
 class RegisterDevice : public sc_core::sc_module, public Target {
@@ -35,11 +49,14 @@ class RegisterDevice : public sc_core::sc_module, public Target {
   void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) final;
   unsigned transport_dbg(tlm::tlm_generic_payload& payload) final;
 
+  // What a read would give, with none of its side effects.
+  virtual uint32_t peek(uint32_t offset, Picoseconds now) const = 0;
+
  protected:
   RegisterDevice(const sc_core::sc_module_name& name, unsigned narrowest);
 
-  // What a read would give, with none of its side effects.
-  virtual uint32_t peek(uint32_t offset, Picoseconds now) const = 0;
+  // read() is called for these offsets only, and peek() for the rest.
+  virtual bool read_has_effect(uint32_t /*offset*/) const { return false; }
   virtual uint32_t read(uint32_t offset, Picoseconds now) { return peek(offset, now); }
   virtual void write(uint32_t offset, uint32_t value, Picoseconds now) = 0;
 

@@ -81,6 +81,10 @@ uint32_t Uart::peek(uint32_t offset, Picoseconds now) const {
   }
 }
 
+bool Uart::read_has_effect(uint32_t offset) const {
+  return offset == kData || offset == kInterruptId;
+}
+
 uint32_t Uart::read(uint32_t offset, Picoseconds now) {
   const uint32_t value = Uart::peek(offset, now);
   if (offset == kData && !divisor_latched() && data_ready(now)) {

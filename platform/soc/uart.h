@@ -40,6 +40,7 @@ class Uart : public RegisterDevice {
   };
 
   uint32_t peek(uint32_t offset, Picoseconds now) const override;
+  bool read_has_effect(uint32_t offset) const override;
   uint32_t read(uint32_t offset, Picoseconds now) override;
   void write(uint32_t offset, uint32_t value, Picoseconds now) override;
 

@@ -106,6 +106,26 @@ TEST_CASE_METHOD(Bench, "a delay is wait states and an event interrupts on its c
   CHECK(output == "store 5, woken 1000");
 }
 
+TEST_CASE_METHOD(Bench, "a register grants direct reads only if reading it has no effect") {
+  constexpr uint64_t kLineStatus = kUart.base + 5;
+  constexpr uint64_t kClaim = kPlic.base + 0x20'0004;
+  auto* direct = new DirectRead;
+  payload.set_extension(direct);
+  std::vector<uint64_t> granted;
+  probe.on_store = [&](uint32_t, sc_time& delay) {
+    for (const uint64_t address : {kUart.base, kUart.base + 2, kLineStatus, kClaim}) {
+      direct->device = nullptr;
+      send(prepare(tlm::TLM_READ_COMMAND, address, 0, address == kClaim ? 4 : 1));
+      if (direct->device != nullptr && direct->device->peek(direct->offset, 0) == word) {
+        granted.push_back(address);
+      }
+    }
+    probe.later.notify(delay + 1000 * kCycle);
+  };
+  CHECK(soc.run().status() == 0);
+  CHECK(granted == std::vector{kLineStatus});
+}
+
 TEST_CASE_METHOD(Bench, "a device may wait instead") {
   probe.on_store = [&](uint32_t, sc_time& delay) {
     probe.later.notify(delay + 1000 * kCycle);
