@@ -2,6 +2,7 @@ add_executable(cvp command_line.cpp machine_options.cpp main.cpp stats.cpp termi
   comparison_report.cpp debug_options.cpp file_job.cpp job_options.cpp table.cpp
   compare.cpp crypt.cpp digest.cpp list.cpp run.cpp synth.cpp
 )
+target_sources(cvp PRIVATE heap.cpp)
 ciphervp_host_target(cvp)
 target_link_libraries(cvp PRIVATE cvp_study cvp_soc Boost::program_options nlohmann_json::nlohmann_json)
 target_link_libraries(cvp PRIVATE cvp_debug cvp_softcore cvp_synth)
