@@ -2,27 +2,70 @@
 add_custom_target(bench_programs)
 add_dependencies(bench_programs cvp)
 
-# ciphervp_add_workload(NAME SOURCE [DEFINITION...]) makes bench_NAME.elf.
-function(ciphervp_add_workload name source)
-  ciphervp_add_firmware(bench_${name} SOURCES ${source} DEFINES ${ARGN}
+# ciphervp_add_workload(NAME SOURCES [DEFINITION...]) makes bench_NAME.elf.
+function(ciphervp_add_workload name sources)
+  ciphervp_add_firmware(bench_${name} SOURCES ${sources} DEFINES ${ARGN}
                         DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   set_target_properties(firmware_bench_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
   add_dependencies(bench_programs firmware_bench_${name})
 endfunction()
 
-# These are portable, and also become host_NAME.
-foreach(name bytes flat indirect muldiv sorting)
-  set(source ${CMAKE_CURRENT_SOURCE_DIR}/workloads/${name}.c)
-  ciphervp_add_workload(${name} ${source})
-  add_custom_command(OUTPUT host_${name}
-                     COMMAND ${CMAKE_CXX_COMPILER} -x c -O2 ${source} -o host_${name}
-                     DEPENDS ${source} workloads/workload.h VERBATIM)
+# The same for portable C, which also becomes host_NAME.
+function(ciphervp_add_portable_workload name sources)
+  ciphervp_add_workload(${name} "${sources}" ${ARGN})
+  list(TRANSFORM ARGN PREPEND -D)
+  list(TRANSFORM sources PREPEND "-xc;")  # The C++ driver forgets it after each file.
+  add_custom_command(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/host_${name}
+                     COMMAND ${CMAKE_CXX_COMPILER} -O2 -I${PROJECT_SOURCE_DIR} ${ARGN}
+                             ${sources} -o ${CMAKE_CURRENT_BINARY_DIR}/host_${name}
+                     DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/bench_${name}.elf
+                     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
   target_sources(bench_programs PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/host_${name})
+endfunction()
+
+# ciphervp_add_peer(NAME LIBRARY...) builds NAME.cpp.
+function(ciphervp_add_peer name)
+  add_executable(${name} EXCLUDE_FROM_ALL ${name}.cpp)
+  ciphervp_host_target(${name})
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  add_dependencies(bench_programs ${name})
+endfunction()
+
+foreach(name bytes flat indirect muldiv sorting)
+  ciphervp_add_portable_workload(${name} workloads/${name}.c)
 endforeach()
+
+# A cipher's software as a workload, with its model's algorithm and one core for the peers.
+function(ciphervp_bench_cipher cipher variant)
+  set(software ${PROJECT_SOURCE_DIR}/firmware/ciphers/${cipher}/${cipher})
+  set(sources workloads/cipher.c ${software}.c ${software}_commands.c)
+  if(cipher STREQUAL w7)  # It has RISC-V assembly.
+    ciphervp_add_workload(${cipher} "${sources}" ${ARGN})
+  else()
+    ciphervp_add_portable_workload(${cipher} "${sources}" ${ARGN})
+  endif()
+  target_sources(bench_algorithms PRIVATE ${PROJECT_SOURCE_DIR}/models/${cipher}/${cipher}.cpp)
+  add_dependencies(bench_programs impl-${variant})
+endfunction()
+
+ciphervp_add_library(bench_algorithms SOURCES algorithms.cpp)
+set_target_properties(bench_algorithms PROPERTIES EXCLUDE_FROM_ALL ON)
+ciphervp_bench_cipher(rc4 rc4-design2 IV_BYTES=0 KIB=49152)
+ciphervp_bench_cipher(rabbit rabbit-direct IV_BYTES=0 KIB=49152)
+ciphervp_bench_cipher(rc5 rc5-u1 IV_BYTES=0 KIB=32768)
+ciphervp_bench_cipher(spritz spritz IV_BYTES=0 KIB=16384)
+ciphervp_bench_cipher(e0 e0 IV_BYTES=10 KIB=6144)
+ciphervp_bench_cipher(w7 w7 IV_BYTES=0 KIB=2048)
+ciphervp_bench_cipher(phelix phelix IV_BYTES=16 KIB=65536)
+ciphervp_bench_cipher(d d IV_BYTES=0 KIB=2048)
+ciphervp_add_peer(host_crypt bench_algorithms cvp_support)
+ciphervp_add_peer(in_memory bench_algorithms PkgConfig::cryptopp)
+ciphervp_add_peer(bare_accelerator cvp_cosim)
 
 ciphervp_add_workload(user workloads/sorting.c USER_MODE)
 ciphervp_add_workload(switching workloads/switching.c)
 ciphervp_add_workload(polling workloads/polling.c)
+ciphervp_add_workload(polling_core workloads/polling.c ACCELERATOR)
 ciphervp_add_workload(traps workloads/traps.c)
 ciphervp_add_workload(timer workloads/traps.c TIMER)
 ciphervp_add_workload(empty workloads/empty.c)
@@ -30,7 +73,4 @@ ciphervp_add_workload(naps workloads/asleep.c TICKS=1000)
 ciphervp_add_workload(sleeps workloads/asleep.c TICKS=10000000)
 
 ciphervp_add_workload(softcore workloads/sorting.c SHORT)
-add_executable(bare_softcore EXCLUDE_FROM_ALL bare_softcore.cpp)
-ciphervp_host_target(bare_softcore)
-target_link_libraries(bare_softcore PRIVATE cvp_soc softcore_rtl)
-add_dependencies(bench_programs bare_softcore)
+ciphervp_add_peer(bare_softcore cvp_soc softcore_rtl)

@@ -1,84 +1,44 @@
-"""Times cvp beside its peers in one run, and prints how many times faster it is than each."""
+"""Times cvp beside its peers in one run, and prints each ratio and its target as Markdown."""
 
 import argparse
+import hashlib
 import json
-import math
 import os
+import random
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import geometric_mean
 
-Command = list[str]
-
-QEMU = (
-    "qemu-system-riscv32 -M virt -bios none -display none -monitor none -serial stdio"
-    " -cpu rv32,zbkb=true,f=false,d=false,h=false"
-).split()
+from rows import CIPHERS, INPUT, MEMORY, OUTPUT, Command, Goal, Programs, Row, timed_rows
 
 
 @dataclass(frozen=True)
-class Row:
-    """Commands that do the same job, so each must exit with 0 and print the same."""
-
-    name: str
-    commands: dict[str, Command]
-    ratios: list[tuple[str, str]]  # (ours, peer)
-    group: str = ""  # Rows of one group share geometric means.
-    show_memory: bool = False
-    show_clock_rate: bool = False
-
-
-@dataclass(frozen=True, order=True)
 class Sample:
-    seconds: float
-    peak_mib: float
-    output: bytes
+    wall_seconds: float
+    cpu_seconds: float
+    result: bytes
 
 
-def all_rows(build: Path) -> list[Row]:
-    folder = build / "tests/bench"
+@dataclass(frozen=True)
+class Measured:
+    name: str
+    goals: list[Goal]
+    costs: dict[str, float]  # by command; less is better
+    figures: str
 
-    def simulators(name: str) -> dict[str, Command]:
-        image = str(folder / f"bench_{name}.elf")
-        cvp = [str(build / "bin/cvp"), "run", image]
-        return {
-            "jit": cvp,
-            "interp": [*cvp, "--engine", "interp"],
-            "qemu": [*QEMU, "-kernel", image],
-            "icount": [*QEMU, "-icount", "shift=0", "-kernel", image],
-        }
+    def ratio(self, goal: Goal) -> float:
+        return self.costs[goal.peer] / self.costs[goal.ours]
 
-    computing = [("jit", "qemu"), ("jit", "icount"), ("interp", "icount")]
-    rows = [
-        Row(
-            name,
-            simulators(name) | {"host": [str(folder / f"host_{name}")]},
-            [*computing, ("jit", "host")],
-            "computing",
-        )
-        for name in ("sorting", "indirect", "bytes", "muldiv", "flat")
-    ]
-    rows += [Row(name, simulators(name), computing, "computing") for name in ("user", "switching")]
-    rows += [
-        Row("polling", simulators("polling"), [("jit", "qemu")]),
-        Row("traps", simulators("traps"), [("jit", "icount")]),
-        Row("timer", simulators("timer"), [("jit", "icount")]),
-        Row("empty", simulators("empty"), [("jit", "qemu")], show_memory=True),
-        Row(
-            "asleep",
-            {"1 s each": simulators("sleeps")["jit"], "0.1 ms each": simulators("naps")["jit"]},
-            [("1 s each", "0.1 ms each")],
-        ),
-    ]
-    on_iss = simulators("softcore")["jit"]
-    cpus = {cpu: [*on_iss, "--cpu", cpu] for cpu in ("rtl", "lockstep")}
-    bare = {"bare loop": [str(folder / "bare_softcore"), on_iss[-1]]}
-    pairs = [("rtl", "bare loop"), ("lockstep", "bare loop")]
-    rows.append(Row("softcore", cpus | bare, pairs, show_clock_rate=True))
-    return rows
+
+def write_input(kib: int) -> None:
+    generator = random.Random(1)
+    with open(INPUT, "wb") as file:
+        file.writelines(generator.randbytes(1024) for _ in range(kib))
 
 
 def run_once(command: Command) -> Sample:
@@ -87,70 +47,125 @@ def run_once(command: Command) -> Sample:
         command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
     ) as child:
         assert child.stdout is not None
-        output = child.stdout.read()
+        result = child.stdout.read()
         _, status, usage = os.wait4(child.pid, 0)
     seconds = time.perf_counter() - start
     if status != 0:
-        sys.exit(f"bench: {' '.join(command)} failed:\n{output.decode(errors='replace')}")
-    # A child inherits this script's own peak, so a figure near 12 MiB is only an upper bound.
-    return Sample(seconds, usage.ru_maxrss / 1024, output)
+        sys.exit(f"bench: {' '.join(command)} failed:\n{result.decode(errors='replace')}")
+    if OUTPUT in command:
+        with open(OUTPUT, "rb") as file:
+            result += hashlib.file_digest(file, "sha256").hexdigest().encode()
+        os.remove(OUTPUT)
+    return Sample(seconds, usage.ru_utime + usage.ru_stime, result)
 
 
 def simulated_cycles(command: Command) -> int:
-    with tempfile.TemporaryDirectory() as folder:
-        stats = Path(folder) / "stats.json"
-        run_once([*command, "--stats", str(stats)])
-        return int(json.loads(stats.read_text())["cpu"]["cycles"])
+    run_once([*command, "--stats", "stats.json"])
+    return int(json.loads(Path("stats.json").read_text())["cpu"]["cycles"])
 
 
-def best_of(row: Row, runs: int) -> dict[str, Sample]:
+def measure_time(row: Row, runs: int, cpu_time: bool) -> Measured:
     """Takes turns between the commands, so that a change in the host's load hits them all."""
-    samples: dict[str, list[Sample]] = {name: [] for pair in row.ratios for name in pair}
-    for _ in range(runs):
+    write_input(row.input_kib)
+    samples: dict[str, list[Sample]] = {
+        name: [] for goal in row.goals for name in (goal.ours, goal.peer)
+    }
+    for _ in range(runs * row.repeats):
         for name, taken in samples.items():
             taken.append(run_once(row.commands[name]))
-    outputs = {name: {sample.output for sample in taken} for name, taken in samples.items()}
-    if len(set().union(*outputs.values())) != 1:
-        sys.exit(f"bench: the results of {row.name} differ: {outputs}")
-    return {name: min(taken) for name, taken in samples.items()}
+    results = {name: {sample.result for sample in taken} for name, taken in samples.items()}
+    if len(set().union(*results.values())) != 1:
+        sys.exit(f"bench: the results of {row.name} differ: {results}")
+
+    best = {
+        name: min(sample.cpu_seconds if cpu_time else sample.wall_seconds for sample in taken)
+        for name, taken in samples.items()
+    }
+    cycles = simulated_cycles(row.commands[row.goals[0].ours]) if row.show_clock_rate else 0
+    figures = [
+        f"{name} {seconds:#.3g} s" + (f" ({cycles / seconds / 1e6:.1f} MHz)" if cycles else "")
+        for name, seconds in best.items()
+    ]
+    return Measured(row.name, row.goals, best, ", ".join(figures))
+
+
+def measure_memory(programs: Programs) -> Measured:
+    """GNU time starts the command, because a child of this script would inherit its peak."""
+    peaks = {}
+    for name, mib in ((MEMORY.peer, 16), (MEMORY.ours, 256)):
+        write_input(mib << 10)
+        run_once(["time", "--format=%M", "--output=peak", *programs.crypt(CIPHERS[0], "tlm")])
+        peaks[name] = int(Path("peak").read_text()) / 1024
+    figures = ", ".join(f"{name} {mib:.1f} MiB" for name, mib in peaks.items())
+    return Measured("memory", [MEMORY], peaks, figures)
+
+
+def verdict(goal: Goal, ratios: dict[str, float]) -> list[str]:
+    """The cells for the target, what was measured, and whether that meets it."""
+    mean = geometric_mean(ratios.values())
+    worst = min(ratios, key=ratios.__getitem__)
+    measured = f"{mean:.2f}x"
+    if len(ratios) > 1:
+        measured = f"mean {measured}, least {ratios[worst]:.2f}x ({worst})"
+    if goal.each is None:
+        return ["", measured, ""]
+    target = f"{goal.each:.2g}x"
+    misses = [name for name, ratio in ratios.items() if ratio < goal.each]
+    if goal.mean is not None:
+        target = f"mean {goal.mean:.2g}x, each {target}"
+        misses += ["the mean"] if mean < goal.mean else []
+    return [target, measured, f"**missed**: {', '.join(misses)}" if misses else "met"]
+
+
+def print_table(headings: list[str], lines: Iterable[list[str]]) -> None:
+    for cells in (headings, ["---"] * len(headings), *lines):
+        print("| " + " | ".join(cells) + " |")
+
+
+def report(rows: list[Measured]) -> None:
+    ratios: dict[Goal, dict[str, float]] = {}
+    for row in rows:
+        for goal in row.goals:
+            ratios.setdefault(goal, {})[row.name] = row.ratio(goal)
+    print_table(
+        ["what", "against", "target", "measured", "result"],
+        ([goal.what, goal.against, *verdict(goal, by_row)] for goal, by_row in ratios.items()),
+    )
+    print()
+    print_table(["row", "best run", "ratios"], map(details, rows))
+
+
+def details(row: Measured) -> list[str]:
+    ratios = (f"{goal.ours} {row.ratio(goal):.2f}x {goal.peer}" for goal in row.goals)
+    return [row.name, row.figures, ", ".join(ratios)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help="only rows whose name has this")
     parser.add_argument("--runs", type=int, default=3, help="take the best of so many (default 3)")
+    parser.add_argument("--cpu-time", action="store_true", help="for a busy host: not wall time")
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
-    known = all_rows(options.build)
-    rows = [row for row in known if any(word in row.name for word in options.rows or [""])]
-    if not rows:
-        parser.error("no such row; choose from " + ", ".join(row.name for row in known))
+    programs = Programs(options.build.resolve())
+    rows = timed_rows(programs)
+    names = [row.name for row in rows] + ["memory"]
+    for word in options.rows:
+        if not any(word in name for name in names):
+            parser.error(f"no row is called '{word}'; choose from " + ", ".join(names))
     if options.runs < 1:
         parser.error("--runs must be at least 1")
+    chosen = {name for name in names if any(word in name for word in options.rows or [""])}
 
-    groups: dict[tuple[str, str, str], list[float]] = {}
-    print(f"{'row':<14}{'ours':<10}{'seconds':>8}  {'peer':<12}{'seconds':>8}{'speed':>9}")
-    for row in rows:
-        best = best_of(row, options.runs)
-        for ours, peer in row.ratios:
-            ratio = best[peer].seconds / best[ours].seconds
-            memory = f"  peak {best[ours].peak_mib:.0f} MiB against {best[peer].peak_mib:.0f}"
-            print(
-                f"{row.name:<14}{ours:<10}{best[ours].seconds:8.3f}  {peer:<12}"
-                f"{best[peer].seconds:8.3f}{ratio:8.2f}x{memory if row.show_memory else ''}",
-                flush=True,
-            )
-            if row.show_clock_rate:
-                rate = simulated_cycles(row.commands[ours]) / best[ours].seconds
-                print(f"{row.name:<14}{ours:<10}{rate / 1e6:8.2f}  million cycles a second")
-            if row.group:
-                groups.setdefault((row.group, ours, peer), []).append(ratio)
-    for (group, ours, peer), ratios in groups.items():
-        mean = math.prod(ratios) ** (1 / len(ratios))
-        print(
-            f"{group}, {ours} against {peer}: {mean:.2f}x on the geometric mean of {len(ratios)},"
-            f" {min(ratios):.2f}x at worst"
-        )
+    measured = []
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for row in (row for row in rows if row.name in chosen):
+            measured.append(measure_time(row, options.runs, options.cpu_time))
+            print(": ".join(details(measured[-1])), file=sys.stderr)
+        if "memory" in chosen:
+            measured.append(measure_memory(programs))
+    report(measured)
 
 
 if __name__ == "__main__":

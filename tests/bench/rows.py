@@ -1,0 +1,153 @@
+"""What the benchmark runs, and the target of each comparison."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+Command = list[str]
+
+QEMU = (
+    "qemu-system-riscv32 -M virt -bios none -display none -monitor none -serial stdio"
+    " -cpu rv32,zbkb=true,f=false,d=false,h=false"
+).split()
+
+# Commands run in a scratch folder that holds these files.
+INPUT = "input"
+OUTPUT = "output"
+KEY = bytes(range(1, 17))  # as in algorithms.h
+
+
+@dataclass(frozen=True)
+class Goal:
+    """How many times as fast as `peer` the command `ours` should be, on each row and on average."""
+
+    ours: str
+    peer: str
+    what: str
+    against: str
+    each: float | None = None
+    mean: float | None = None
+
+
+JIT = Goal("jit", "qemu", "JIT", "QEMU", each=1, mean=2)
+HOST = Goal("jit", "host", "JIT", "the same C on the host", each=1 / 3)
+INTERPRETER = Goal("interp", "icount", "interpreter", "QEMU `-icount`", each=0.4)
+POLLING = Goal("jit", "qemu", "polling the UART", "QEMU", each=4)
+POLLING_CORE = Goal("core", "qemu", "polling an accelerator's model", "QEMU polling its UART")
+TRAPS = Goal("jit", "icount", "a trap or interrupt every 100 instructions", "QEMU `-icount`", 3)
+START = Goal("jit", "qemu", "an empty program, start to exit", "QEMU", each=4)
+MODEL = Goal("tlm", "host", "`crypt` of 64 MiB on a model", "its algorithm alone", each=0.7)
+ALGORITHM = Goal("model", "crypto++", "the models' RC4, Rabbit and RC5", "Crypto++", each=1)
+RTL = Goal("rtl", "bare", "`crypt` on RTL", "a bare Verilator loop", each=0.8)
+IDLE = Goal("beside", "alone", "computing beside an idle RTL core", "no accelerator", each=0.95)
+ASLEEP = Goal("long", "short", "sleeps of 1 s in `wfi`", "as many of 0.1 ms", each=0.8)
+MEMORY = Goal("large", "small", "`crypt`'s peak memory at 256 MiB", "at 16 MiB", each=0.9)
+PROFILE = Goal("profile", "plain", "`--profile`", "a plain run")
+COVERAGE = Goal("coverage", "plain", "`--coverage`", "a plain run")
+SOFT_CORE = Goal("rtl", "bare", "`--cpu rtl`", "a bare Verilator loop")
+LOCKSTEP = Goal("lockstep", "bare", "`--cpu lockstep`", "a bare Verilator loop")
+
+
+@dataclass(frozen=True)
+class Row:
+    """Commands that do the same job, so each must exit with 0, and print and write the same."""
+
+    name: str
+    commands: dict[str, Command]
+    goals: list[Goal]
+    input_kib: int = 0
+    repeats: int = 1  # multiplies --runs, where runs are short or the margin is narrow
+    show_clock_rate: bool = False
+
+
+@dataclass(frozen=True)
+class Cipher:
+    name: str
+    variant: str  # as in CMakeLists.txt
+    rtl_kib: int  # a few million cycles' worth
+    iv_bytes: int = 0
+
+
+CIPHERS = [
+    Cipher("rc4", "rc4-design2", 2048),
+    Cipher("rabbit", "rabbit-direct", 24576),
+    Cipher("rc5", "rc5-u1", 1536),
+    Cipher("spritz", "spritz", 1024),
+    Cipher("e0", "e0", 384, iv_bytes=10),
+    Cipher("w7", "w7", 2048),
+    Cipher("phelix", "phelix", 8192, iv_bytes=16),
+    Cipher("d", "d", 512),
+]
+
+
+class Programs:
+    def __init__(self, build: Path) -> None:
+        self.cvp = str(build / "bin/cvp")
+        self.plugins = str(build / "lib/ciphervp")
+        self.folder = build / "tests/bench"
+
+    def peer(self, name: str, *arguments: str) -> Command:
+        return [str(self.folder / name), *arguments]
+
+    def image(self, workload: str) -> str:
+        return str(self.folder / f"bench_{workload}.elf")
+
+    def run(self, workload: str, *options: str) -> Command:
+        return [self.cvp, "run", self.image(workload), *options]
+
+    def everywhere(self, workload: str) -> dict[str, Command]:
+        return {
+            "jit": self.run(workload),
+            "interp": self.run(workload, "--engine", "interp"),
+            "qemu": [*QEMU, "-kernel", self.image(workload)],
+            "icount": [*QEMU, "-icount", "shift=0", "-kernel", self.image(workload)],
+            "host": self.peer(f"host_{workload}"),
+        }
+
+    def crypt(self, cipher: Cipher, model: str) -> Command:
+        iv = ["--iv", KEY[: cipher.iv_bytes].hex()] if cipher.iv_bytes else []
+        options = ["--impl", cipher.variant, "--model", model, "--key", KEY.hex(), *iv]
+        return [self.cvp, "crypt", cipher.name, *options, "--in", INPUT, "--out", OUTPUT]
+
+
+def cpu_rows(programs: Programs) -> Iterator[Row]:
+    kinds = ["sorting", "indirect", "bytes", "muldiv", "flat", "user", "switching"]
+    for name in kinds + [cipher.name for cipher in CIPHERS]:
+        host = [] if name in ("user", "switching", "w7") else [HOST]
+        yield Row(f"cpu {name}", programs.everywhere(name), [JIT, *host, INTERPRETER])
+    core = {"core": programs.run("polling_core", "--accel", CIPHERS[0].variant)}
+    yield Row("polling", programs.everywhere("polling") | core, [POLLING, POLLING_CORE])
+    yield Row("traps", programs.everywhere("traps"), [TRAPS])
+    yield Row("timer", programs.everywhere("timer"), [TRAPS])
+    yield Row("empty", programs.everywhere("empty"), [START], repeats=10)
+    yield Row("asleep", {"long": programs.run("sleeps"), "short": programs.run("naps")}, [ASLEEP])
+
+
+def accelerator_rows(programs: Programs) -> Iterator[Row]:
+    for cipher in CIPHERS:
+        host = programs.peer("host_crypt", cipher.name, INPUT, OUTPUT)
+        commands = {"tlm": programs.crypt(cipher, "tlm"), "host": host}
+        yield Row(f"tlm {cipher.name}", commands, [MODEL], input_kib=64 << 10)
+    for name in ("rc4", "rabbit", "rc5"):
+        commands = {by: programs.peer("in_memory", by, name, "128") for by in ("model", "crypto++")}
+        yield Row(f"algorithm {name}", commands, [ALGORITHM])
+    for cipher in CIPHERS:
+        bare = programs.peer("bare_accelerator", programs.plugins, cipher.variant, INPUT, OUTPUT)
+        commands = {"rtl": programs.crypt(cipher, "rtl"), "bare": bare}
+        yield Row(f"rtl {cipher.variant}", commands, [RTL], input_kib=cipher.rtl_kib)
+    beside = programs.run("sorting", "--accel", f"{CIPHERS[0].variant}:rtl")
+    yield Row("idle", {"beside": beside, "alone": programs.run("sorting")}, [IDLE], repeats=2)
+
+
+def tool_rows(programs: Programs) -> Iterator[Row]:
+    for name in ("sorting", "indirect", "flat"):
+        tools = {by: programs.run(name, f"--{by}", os.devnull) for by in ("profile", "coverage")}
+        yield Row(f"profiled {name}", tools | {"plain": programs.run(name)}, [PROFILE, COVERAGE])
+    cpus = {cpu: programs.run("softcore", "--cpu", cpu) for cpu in ("rtl", "lockstep")}
+    bare = {"bare": programs.peer("bare_softcore", programs.image("softcore"))}
+    yield Row("softcore", cpus | bare, [SOFT_CORE, LOCKSTEP], show_clock_rate=True)
+
+
+def timed_rows(programs: Programs) -> list[Row]:
+    return [*cpu_rows(programs), *accelerator_rows(programs), *tool_rows(programs)]
