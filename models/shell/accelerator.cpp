@@ -1,6 +1,7 @@
 #include "models/shell/accelerator.h"
 
 #include <cstring>
+#include <utility>
 
 #include "models/shell/direct_memory.h"
 
@@ -58,7 +59,8 @@ void Accelerator::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time&
     std::memcpy(&word, payload.get_data_ptr(), sizeof word);
     shell_->write(payload.get_address(), word);
   }
-  note_ended_jobs();
+  follow_jobs();
+  for (auto* observer : observers_) observer->accessed(payload.get_address(), payload.is_write());
   plan_wake();
   delay = from_ps(shell_->cycle() * link_.clock_ps - now);
 }
@@ -78,7 +80,11 @@ unsigned Accelerator::transport_debug(tlm::tlm_generic_payload& payload) {
 void Accelerator::on_wake() {
   wake_cycle_ = kNoCycle;
   catch_up(to_ps(sc_core::sc_time_stamp()) / link_.clock_ps);
-  irq_level_ = shell_->interrupt();
+  if (std::exchange(irq_level_, shell_->interrupt()) != shell_->interrupt()) {
+    for (auto* observer : observers_) {
+      observer->interrupt_changed(irq_level_, to_ps(sc_core::sc_time_stamp()));
+    }
+  }
   irq.write(irq_level_);
   plan_wake();
 }
@@ -99,17 +105,23 @@ void Accelerator::catch_up(uint64_t cycle) {
     add_up_counters();
   }
   shell_->advance(cycle);
-  note_ended_jobs();
+  follow_jobs();
 }
 
-void Accelerator::note_ended_jobs() {
-  const uint32_t ended = busy_ & ~shell_->busy();
-  busy_ = shell_->busy();
-  for (unsigned stream = 0; ended >> stream != 0; ++stream) {
-    if ((ended >> stream & 1) == 0) continue;
+void Accelerator::follow_jobs() {
+  const uint32_t changed = busy_ ^ shell_->busy();
+  busy_ ^= changed;
+  for (unsigned stream = 0; changed >> stream != 0; ++stream) {
+    if ((changed >> stream & 1) == 0) continue;
     const Job job = shell_->peek_job(stream);
+    const uint64_t ps = shell_->cycle() * link_.clock_ps;
+    if ((busy_ >> stream & 1) != 0) {
+      for (auto* observer : observers_) observer->job_started(stream, job, ps);
+      continue;
+    }
     const uint32_t errors = shell_->peek(stream_register(stream, reg::kErrors));
     if (job.is_data() && (errors & kFailedJob) == 0) totals_.bytes += job.length();
+    for (auto* observer : observers_) observer->job_ended(stream, errors, ps);
   }
 }
 
@@ -136,6 +148,12 @@ Totals Accelerator::totals_at(const sc_core::sc_time& time) {
 
 void Accelerator::reset() {
   totals_at(sc_core::sc_time_stamp());
+  for (unsigned stream = 0; busy_ >> stream != 0; ++stream) {
+    if ((busy_ >> stream & 1) == 0) continue;
+    for (auto* observer : observers_) {
+      observer->job_ended(stream, reg::kErrorsAbortedMask, shell_->cycle() * link_.clock_ps);
+    }
+  }
   shell_->reset();
   counted_ = {};
   busy_ = 0;

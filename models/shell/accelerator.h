@@ -7,8 +7,10 @@
 #include <functional>
 #include <memory>
 #include <systemc>
+#include <vector>
 
 #include "models/shell/link.h"
+#include "models/shell/observer.h"
 #include "models/shell/totals.h"
 
 namespace cvp {
@@ -28,6 +30,10 @@ class Accelerator : public sc_core::sc_module, private Memory {
 
   Accelerator(const sc_core::sc_module_name& name, const Link& link, const ShellFactory& make);
 
+  // The observer must last as long as the accelerator is used.
+  void add_observer(AcceleratorObserver& observer) { observers_.push_back(&observer); }
+  Shell& shell() { return *shell_; }
+
   void reset();
   Totals totals_at(const sc_core::sc_time& time);
 
@@ -38,7 +44,7 @@ class Accelerator : public sc_core::sc_module, private Memory {
   unsigned transport_debug(tlm::tlm_generic_payload& payload);
   void on_wake();
   void catch_up(uint64_t cycle);
-  void note_ended_jobs();
+  void follow_jobs();
   void add_up_counters();
   void plan_wake();
 
@@ -48,6 +54,7 @@ class Accelerator : public sc_core::sc_module, private Memory {
 
   const Link link_;
   std::unique_ptr<Shell> shell_;
+  std::vector<AcceleratorObserver*> observers_;
   sc_core::sc_event wake_;
   uint64_t wake_cycle_ = kNoCycle;
   bool irq_level_ = false;

@@ -34,8 +34,8 @@ struct Channel {
 
 class Recurrence {
  public:
-  Recurrence(const Lane& lane, const Job& job, uint64_t start, uint64_t abort)
-      : lane_(lane), job_(job), abort_(abort), core_free_(start) {
+  Recurrence(const Lane& lane, const Job& job, uint64_t start, uint32_t stall, uint64_t abort)
+      : lane_(lane), job_(job), abort_(abort), core_free_(start + stall) {
     reads_.request = start;
   }
 
@@ -137,8 +137,8 @@ class Recurrence {
 }  // namespace
 
 DmaOutcome schedule_dma(const Lane& lane, const Job& job, const Costs& costs, uint64_t start,
-                        uint64_t abort) {
-  return Recurrence(lane, job, start, abort).solve(costs);
+                        uint32_t stall, uint64_t abort) {
+  return Recurrence(lane, job, start, stall, abort).solve(costs);
 }
 
 }  // namespace cvp

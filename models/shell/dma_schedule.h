@@ -10,7 +10,8 @@ struct DmaOutcome {
 };
 
 // Times a DMA job that is busy from cycle `start`, and that is aborted in cycle `abort` if given.
+// The core takes no beat in the first `stall` cycles.
 DmaOutcome schedule_dma(const Lane& lane, const Job& job, const Costs& costs, uint64_t start,
-                        uint64_t abort = kNoCycle);
+                        uint32_t stall, uint64_t abort = kNoCycle);
 
 }  // namespace cvp

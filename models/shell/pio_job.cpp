@@ -11,8 +11,8 @@ uint32_t count_before(const std::vector<uint64_t>& cycles, uint64_t now) {
 
 }  // namespace
 
-PioJob::PioJob(const Lane& lane, Core& core, const Job& job, uint64_t start)
-    : lane_(lane), core_(core), job_(job) {
+PioJob::PioJob(const Lane& lane, Core& core, const Job& job, uint64_t start, uint32_t stall)
+    : lane_(lane), core_(core), job_(job), core_free_(start + stall) {
   feed_core(start);
 }
 

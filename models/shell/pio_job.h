@@ -10,7 +10,7 @@ namespace cvp {
 // input has come and its output has a place, so the FIFOs' levels are known for any later cycle.
 class PioJob {
  public:
-  PioJob(const Lane& lane, Core& core, const Job& job, uint64_t start);
+  PioJob(const Lane& lane, Core& core, const Job& job, uint64_t start, uint32_t stall);
 
   uint32_t in_room(uint64_t now) const;
   uint32_t out_level(uint64_t now) const;
@@ -43,7 +43,7 @@ class PioJob {
   Costs costs_;
   uint32_t words_in_ = 0;
   uint32_t words_out_ = 0;
-  uint64_t core_free_ = 0;
+  uint64_t core_free_;
   uint64_t quiet_from_ = 0;
   bool refused_ = false;
 };

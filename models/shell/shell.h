@@ -46,6 +46,13 @@ struct Job {
   bool needs_key() const { return opcode() >= 8; }
   bool may_output() const { return opcode() / 4 == 3 || opcode() >= 24; }
   bool is_data() const { return opcode() >= 16; }
+  // Why the shell would not start this job, as ERRORS shows it.
+  uint32_t start_errors(uint32_t opcodes, bool keyed) const {
+    if ((opcodes >> opcode() & 1) == 0 || (out_length != 0 && !may_output())) {
+      return reg::kErrorsBadCommandMask;
+    }
+    return needs_key() && !keyed ? reg::kErrorsNoKeyMask : 0;
+  }
   uint32_t length() const { return std::max(in_length, out_length); }
   uint32_t beats(uint32_t beat_bytes) const {
     return std::max(1U, divide_up(length(), beat_bytes));
@@ -99,6 +106,9 @@ class Shell {
   virtual bool interrupt() const = 0;
   // Drops any job without writing its result. Takes no time.
   virtual void reset() = 0;
+  // A fault, given just before the write that starts an idle stream: the core takes no beat in the
+  // job's first `cycles`.
+  virtual void stall(unsigned stream, uint32_t cycles) = 0;
 
   void write_job(unsigned stream, const Job& job) {
     for (const auto& [offset, value] :

@@ -24,6 +24,7 @@ class ShellModel final : public Shell {
   uint32_t busy() const override { return busy_; }
   bool interrupt() const override { return (state_.irq_enable & mask_of(&StreamModel::done)) != 0; }
   void reset() override;
+  void stall(unsigned stream, uint32_t cycles) override { streams_[stream]->stall(cycles); }
 
  private:
   struct State {

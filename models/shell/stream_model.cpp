@@ -1,5 +1,7 @@
 #include "models/shell/stream_model.h"
 
+#include <utility>
+
 namespace cvp {
 
 StreamModel::StreamModel(const Lane& lane, uint32_t opcodes, std::unique_ptr<Core> core,
@@ -83,12 +85,8 @@ void StreamModel::write(uint32_t offset, uint32_t value, uint64_t now) {
 }
 
 void StreamModel::start(uint64_t now) {
-  state_.errors = 0;
-  if ((opcodes_ >> job().opcode() & 1) == 0 || (job().out_length != 0 && !job().may_output())) {
-    state_.errors = reg::kErrorsBadCommandMask;
-  } else if (job().needs_key() && !state_.keyed) {
-    state_.errors = reg::kErrorsNoKeyMask;
-  }
+  state_.stall = std::exchange(state_.next_stall, 0);
+  state_.errors = job().start_errors(opcodes_, state_.keyed);
   state_.done = state_.errors != 0;
   state_.busy = !state_.done;
   if (!busy()) return;
@@ -97,7 +95,7 @@ void StreamModel::start(uint64_t now) {
   state_.errors_at_end = 0;
   state_.outcome = {};
   if (job().pio()) {
-    pio_.emplace(lane_, *core_, job(), now);
+    pio_.emplace(lane_, *core_, job(), now, state_.stall);
   } else {
     start_dma();
   }
@@ -115,7 +113,7 @@ void StreamModel::start_dma() {
   state_.errors_at_end = (readable ? 0 : reg::kErrorsBusReadMask) |
                          (writable ? 0 : reg::kErrorsBusWriteMask) |
                          (accepted ? 0 : reg::kErrorsRefusedMask);
-  state_.outcome = schedule_dma(lane_, job(), costs_, state_.start);
+  state_.outcome = schedule_dma(lane_, job(), costs_, state_.start, state_.stall);
 }
 
 void StreamModel::abort(uint64_t now) {
@@ -126,7 +124,7 @@ void StreamModel::abort(uint64_t now) {
   }
   state_.errors |= reg::kErrorsAbortedMask;
   state_.outcome = pio_ ? DmaOutcome{now + kWindDownCycles, 0}
-                        : schedule_dma(lane_, job(), costs_, state_.start, now);
+                        : schedule_dma(lane_, job(), costs_, state_.start, state_.stall, now);
   pio_.reset();
 }
 

@@ -24,6 +24,7 @@ class StreamModel {
   void abort(uint64_t now);
   void acknowledge() { state_.done = false; }
   void reset();
+  void stall(uint32_t cycles) { state_.next_stall = cycles; }
 
   // While busy: the next cycle that settle() must see.
   uint64_t next_change() const;
@@ -42,6 +43,8 @@ class StreamModel {
     uint32_t errors = 0;
     uint32_t errors_at_end = 0;
     uint64_t start = 0;
+    uint32_t stall = 0;
+    uint32_t next_stall = 0;
     DmaOutcome outcome{};
   };
 

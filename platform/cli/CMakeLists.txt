@@ -1,5 +1,5 @@
 add_executable(cvp command_line.cpp machine_options.cpp main.cpp stats.cpp terminal.cpp
-  comparison_report.cpp debug_options.cpp file_job.cpp job_options.cpp table.cpp
+  comparison_report.cpp debug_options.cpp diagnostic_options.cpp file_job.cpp job_options.cpp table.cpp
   compare.cpp crypt.cpp digest.cpp list.cpp run.cpp synth.cpp
 )
 target_sources(cvp PRIVATE heap.cpp)

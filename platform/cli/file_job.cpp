@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "platform/cli/debug_options.h"
+#include "platform/cli/diagnostic_options.h"
 #include "platform/cli/installation.h"
 #include "platform/cli/job_options.h"
 #include "platform/cli/machine_options.h"
@@ -30,6 +31,7 @@ void FileJob::add_options(CommandLine& line) {
   add_driver_options(line);
   StatsFile::add_option(line);
   Debugging::add_options(line);
+  add_diagnostic_options(line);
   add_machine_options(line);
 }
 
@@ -55,6 +57,7 @@ study::CryptStream& FileJob::add_stream(const std::string& input) {
 int FileJob::run(const std::function<void()>& on_success) {
   Debugging debugging(line_);
   soc::Config machine = debugging.attached_to(machine_config(line_));
+  machine.diagnostics = diagnostics(line_);
   StatsFile stats(line_);
   uint64_t total = 0;
   for (const study::CryptStream& stream : job.streams) total += stream.length.value_or(0);

@@ -6,6 +6,7 @@
 
 #include "platform/cli/commands.h"
 #include "platform/cli/debug_options.h"
+#include "platform/cli/diagnostic_options.h"
 #include "platform/cli/installation.h"
 #include "platform/cli/machine_options.h"
 #include "platform/cli/stats.h"
@@ -70,6 +71,7 @@ class Dump {
 
 soc::Config run_config(const CommandLine& line) {
   soc::Config config = machine_config(line);
+  config.diagnostics = diagnostics(line);
   config.image = line.required("IMAGE");
   for (const std::string& text : line.values("load")) config.preloads.push_back(parse_load(text));
   for (const std::string& text : line.values("accel")) {
@@ -102,6 +104,7 @@ int run_command(const Arguments& arguments) {
   line.option("host-dir", "DIR", "let semihosting reach the files in DIR, and no others");
   StatsFile::add_option(line);
   Debugging::add_options(line);
+  add_diagnostic_options(line);
   add_machine_options(line);
   const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
   if (!line.parse({arguments.begin(), dashes})) return 0;

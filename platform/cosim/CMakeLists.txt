@@ -1,4 +1,5 @@
 ciphervp_add_library(cvp_cosim
-  SOURCES axi_memory.cpp catalogue.cpp lockstep_shell.cpp plugins.cpp rtl_shell.cpp
+  SOURCES axi_memory.cpp catalogue.cpp faults.cpp faulty_shell.cpp lockstep_shell.cpp plugins.cpp
+          rtl_shell.cpp waves.cpp
   PUBLIC cvp_shell cvp_support
   PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})

@@ -1,7 +1,10 @@
 #include "platform/cosim/catalogue.h"
 
+#include <cstdlib>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <set>
+#include <sstream>
 #include <tuple>
 
 #include "models/shell/plugin.h"
@@ -93,20 +96,35 @@ std::string Setting::describe() const {
   return step == 1 ? "a number " + range : fmt::format("a multiple of {} {}", step, range);
 }
 
+Catalogue::Catalogue(std::filesystem::path folder) : folders_{std::move(folder)} {
+  const char* further = std::getenv("CVP_PLUGIN_PATH");
+  std::istringstream list(further != nullptr ? further : "");
+  for (std::string item; std::getline(list, item, ':');) {
+    if (!item.empty()) folders_.emplace_back(item);
+  }
+}
+
 std::optional<Implementation> Catalogue::find(const std::string& name) const {
-  const std::filesystem::path path = folder_ / (name + ".json");
-  std::error_code error;
-  if (name.find('/') != std::string::npos || !exists(path, error)) return std::nullopt;
-  return read_entry(path);
+  if (name.find('/') != std::string::npos) return std::nullopt;
+  for (const std::filesystem::path& folder : folders_) {
+    const std::filesystem::path path = folder / (name + ".json");
+    if (std::error_code error; exists(path, error)) return read_entry(path);
+  }
+  return std::nullopt;
 }
 
 std::vector<Implementation> Catalogue::all() const {
   std::vector<Implementation> entries;
-  std::error_code error;
-  for (const auto& file : std::filesystem::directory_iterator(folder_, error)) {
-    if (file.path().extension() == ".json") entries.push_back(read_entry(file.path()));
+  std::set<std::filesystem::path> seen;
+  for (const std::filesystem::path& folder : folders_) {
+    std::error_code error;
+    for (const auto& file : std::filesystem::directory_iterator(folder, error)) {
+      if (file.path().extension() == ".json" && seen.insert(file.path().filename()).second) {
+        entries.push_back(read_entry(file.path()));
+      }
+    }
+    if (error) throw InputError("cannot read {}: {}", folder.string(), error.message());
   }
-  if (error) throw InputError("cannot read {}: {}", folder_.string(), error.message());
   std::sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) {
     return std::tie(a.shell.cipher_id, a.order, a.name) <
            std::tie(b.shell.cipher_id, b.order, b.name);

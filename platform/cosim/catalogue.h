@@ -67,10 +67,11 @@ struct Implementation {
   bool has_opcode(uint32_t opcode) const { return (shell.opcodes >> opcode & 1) != 0; }
 };
 
-// The entries in a folder of plug-ins. Unknown names throw InputError, with a suggestion.
+// The entries in a folder of plug-ins, and then in those that CVP_PLUGIN_PATH lists. Of two with
+// one name, the first counts. Unknown names throw InputError, with a suggestion.
 class Catalogue {
  public:
-  explicit Catalogue(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  explicit Catalogue(std::filesystem::path folder);
 
   // By cipher, software first, each in its catalogue's order.
   std::vector<Implementation> all() const;
@@ -84,7 +85,7 @@ class Catalogue {
  private:
   std::optional<Implementation> find(const std::string& name) const;
 
-  std::filesystem::path folder_;
+  std::vector<std::filesystem::path> folders_;
 };
 
 }  // namespace cvp

@@ -55,6 +55,11 @@ void LockstepShell::reset() {
   compare();
 }
 
+void LockstepShell::stall(unsigned stream, uint32_t cycles) {
+  model_->stall(stream, cycles);
+  rtl_->stall(stream, cycles);
+}
+
 void LockstepShell::compare() {
   const uint32_t ended = busy_ & ~(model_->busy() & rtl_->busy());
   for (unsigned n = 0; n < streams_; ++n) {

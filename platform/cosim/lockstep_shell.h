@@ -27,6 +27,7 @@ class LockstepShell final : public Shell {
   uint32_t busy() const override { return model_->busy(); }
   bool interrupt() const override { return model_->interrupt(); }
   void reset() override;
+  void stall(unsigned stream, uint32_t cycles) override;
 
  private:
   // Keeps what one side writes. Only the model's writes go on to memory.

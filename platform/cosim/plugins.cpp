@@ -53,7 +53,7 @@ std::unique_ptr<RtlDevice> load_rtl(const Implementation& variant) {
 }
 
 std::unique_ptr<Shell> load_shell(const Implementation& variant, Model model, MemoryTiming timing,
-                                  Memory& memory) {
+                                  Memory& memory, Waves* waves) {
   if (std::max(timing.latency, timing.interval) > kMaxMemoryCycles) {
     throw InputError("memory and link are too slow: a beat of {} may take at most {} of its cycles",
                      variant.name, kMaxMemoryCycles);
@@ -64,12 +64,12 @@ std::unique_ptr<Shell> load_shell(const Implementation& variant, Model model, Me
   }
   if (model == Model::kRtl) {
     return std::make_unique<RtlShell>(variant.name, load_rtl(variant), variant.shell, timing,
-                                      memory);
+                                      memory, waves);
   }
   return std::make_unique<LockstepShell>(
       variant.name, variant.shell.streams, memory,
       [&](Memory& own) { return load_shell(variant, Model::kTlm, timing, own); },
-      [&](Memory& own) { return load_shell(variant, Model::kRtl, timing, own); });
+      [&](Memory& own) { return load_shell(variant, Model::kRtl, timing, own, waves); });
 }
 
 }  // namespace cvp

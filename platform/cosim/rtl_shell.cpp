@@ -4,31 +4,56 @@
 
 #include <utility>
 
+#include "platform/cosim/waves.h"
+
 namespace cvp {
 
 RtlShell::RtlShell(std::string name, std::unique_ptr<RtlDevice> device, const ShellConfig& config,
-                   MemoryTiming timing, Memory& memory)
+                   MemoryTiming timing, Memory& memory, Waves* waves)
     : name_(std::move(name)),
       device_(std::move(device)),
       pins_(device_->pins()),
+      waves_(waves),
       axi_(pins_, config, timing, memory),
       streams_(config.streams) {
   *pins_.pstrb = 0xf;
-  *pins_.stall = 0;
+  if (waves_ != nullptr) waves_->attach(*device_);
   reset();
 }
 
 void RtlShell::reset() {
   axi_.reset();
-  *pins_.rst_n = 0;
-  device_->clock();
+  streams_.assign(streams_.size(), {});
+  *pins_.rst_n = *pins_.stall = 0;
+  if (waves_ != nullptr) {
+    waves_->clock_reset(cycle_);
+  } else {
+    device_->clock();
+  }
   *pins_.rst_n = 1;
   busy_ = 0;
 }
 
+void RtlShell::stall(unsigned stream, uint32_t cycles) {
+  *pins_.stall |= 1U << stream;
+  streams_[stream].stalled_until = cycle_ + kAccessCycles + cycles;
+}
+
+// The pin takes a cycle to reach the core.
+void RtlShell::end_stalls() {
+  for (unsigned n = 0; n < streams_.size(); ++n) {
+    if (cycle_ + 1 >= streams_[n].stalled_until) *pins_.stall &= ~(1U << n);
+  }
+}
+
 void RtlShell::tick() {
   axi_.serve(cycle_);
-  device_->clock();
+  if (*pins_.stall != 0) end_stalls();
+  if (waves_ != nullptr) {
+    waves_->clock(cycle_);
+  } else {
+    device_->clock();
+  }
   ++cycle_;
   if (*pins_.busy != busy_) follow_jobs();
 }
@@ -37,11 +62,14 @@ void RtlShell::tick() {
 void RtlShell::follow_jobs() {
   const uint32_t before = std::exchange(busy_, *pins_.busy);
   for (unsigned n = 0; n < streams_.size(); ++n) {
-    if (((before & ~busy_) >> n & 1) != 0) axi_.commit(n);
+    if (((before & ~busy_) >> n & 1) == 0) continue;
+    axi_.commit(n);
+    streams_[n].stalled_until = 0;
   }
   for (unsigned n = 0; n < streams_.size(); ++n) {
     if (((busy_ & ~before) >> n & 1) == 0) continue;
-    streams_[n] = {.job = peek_job(n), .last_fed = cycle_};
+    streams_[n] = {
+        .job = peek_job(n), .last_fed = cycle_, .stalled_until = streams_[n].stalled_until};
     axi_.open(n, streams_[n].job);
   }
 }
@@ -52,6 +80,7 @@ void RtlShell::advance(uint64_t cycle) {
     while (busy_ != 0 && cycle_ < stop) tick();
     check_for_hang();
   }
+  if (waves_ != nullptr && cycle_ < cycle) waves_->rest(cycle_, cycle);
   cycle_ = std::max(cycle_, cycle);
 }
 
@@ -62,8 +91,9 @@ bool RtlShell::waits_for_firmware(unsigned stream) {
 
 void RtlShell::check_for_hang() {
   for (unsigned n = 0; n < streams_.size(); ++n) {
-    const uint64_t quiet = cycle_ - std::max(streams_[n].last_fed, axi_.last_reply(n));
-    if ((busy_ >> n & 1) == 0 || quiet < kHangCycles) continue;
+    const uint64_t quiet_from =
+        std::max({streams_[n].last_fed, streams_[n].stalled_until, axi_.last_reply(n)});
+    if ((busy_ >> n & 1) == 0 || cycle_ < quiet_from + kHangCycles) continue;
     const uint32_t errors = peek(stream_register(n, reg::kErrors));
     if (waits_for_firmware(n) || (errors & reg::kErrorsAbortedMask) != 0) continue;
     throw CoreFault(
@@ -78,7 +108,9 @@ uint64_t RtlShell::horizon() {
   for (unsigned n = 0; n < streams_.size(); ++n) {
     if ((busy_ >> n & 1) == 0) continue;
     const uint64_t timeout = std::max(streams_[n].last_fed + kPioTimeoutCycles, cycle_);
-    const uint64_t left = waits_for_firmware(n) ? timeout - cycle_ : axi_.cycles_left(n);
+    const uint64_t stalled = std::max(streams_[n].stalled_until, cycle_) - cycle_;
+    const uint64_t left =
+        waits_for_firmware(n) ? timeout - cycle_ : std::max(stalled, axi_.cycles_left(n));
     cycles = std::min(cycles, streams_[n].aborted ? 0 : left);
   }
   return cycle_ + std::max<uint64_t>(cycles, 1);

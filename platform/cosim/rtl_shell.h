@@ -8,6 +8,8 @@
 
 namespace cvp {
 
+class Waves;
+
 // A Verilated accelerator behind its transactors: accesses become APB4 transfers, and its DMA is
 // served by an AxiMemory. It is clocked only during a job or an access.
 class RtlShell final : public Shell {
@@ -18,7 +20,7 @@ class RtlShell final : public Shell {
   static constexpr uint64_t kMaxLagCycles = uint64_t{1} << 16;
 
   RtlShell(std::string name, std::unique_ptr<RtlDevice> device, const ShellConfig& config,
-           MemoryTiming timing, Memory& memory);
+           MemoryTiming timing, Memory& memory, Waves* waves = nullptr);
 
   uint64_t cycle() const override { return cycle_; }
   void advance(uint64_t cycle) override;
@@ -29,16 +31,19 @@ class RtlShell final : public Shell {
   uint32_t busy() const override { return busy_; }
   bool interrupt() const override { return *pins_.irq != 0; }
   void reset() override;
+  void stall(unsigned stream, uint32_t cycles) override;
 
  private:
   struct Stream {
     Job job;
     bool aborted = false;
     uint64_t last_fed = 0;  // the cycle after the job's start or its last word of programmed I/O
+    uint64_t stalled_until = 0;
   };
 
   void tick();
   void follow_jobs();
+  void end_stalls();
   uint32_t transfer(uint32_t offset, bool write, uint32_t value);
   bool waits_for_firmware(unsigned stream);
   void check_for_hang();
@@ -46,6 +51,7 @@ class RtlShell final : public Shell {
   const std::string name_;
   std::unique_ptr<RtlDevice> device_;
   const Pins pins_;
+  Waves* const waves_;
   AxiMemory axi_;
   std::vector<Stream> streams_;
   uint64_t cycle_ = 0;

@@ -11,6 +11,7 @@
 #include "models/shell/link.h"
 #include "platform/cosim/plugins.h"
 #include "platform/soc/core.h"
+#include "platform/soc/diagnostics.h"
 #include "platform/soc/probe.h"
 #include "platform/soc/unit_model.h"
 
@@ -58,6 +59,7 @@ struct Config {
   uint32_t ram_bytes = 128 << 20;               // a multiple of 4096
   std::vector<AcceleratorConfig> accelerators;  // from slot 0
   Link link;
+  Diagnostics diagnostics;
 
   // The most cycles that the CPU runs ahead of the SystemC kernel.
   uint64_t quantum = 100'000;

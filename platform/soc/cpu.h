@@ -21,7 +21,7 @@ class Cpu : public sc_core::sc_module, public Initiator, private cpu::Platform {
   // What the CPU needs of the machine besides the bus.
   struct Wiring {
     std::function<uint64_t(Picoseconds)> mtime;
-    std::function<void()> watched_store;
+    std::function<void(const cpu::WatchHit&)> watched;
     // An exception from a device, while Core::pc() is still that of the access.
     std::function<void(const std::exception&)> device_error;
   };
@@ -69,7 +69,7 @@ class Cpu : public sc_core::sc_module, public Initiator, private cpu::Platform {
   cpu::BusReply load(uint32_t address, unsigned size, uint64_t cycle) override;
   cpu::BusReply store(uint32_t address, unsigned size, uint32_t value, uint64_t cycle) override;
   uint64_t mtime(uint64_t cycle) override { return wiring_.mtime(cycle * period_); }
-  void watched(const cpu::WatchHit& /*hit*/) override { wiring_.watched_store(); }
+  void watched(const cpu::WatchHit& hit) override { wiring_.watched(hit); }
   bool ebreak() override;
 
   cpu::BusReply load_by_bus(uint32_t address, unsigned size, uint64_t cycle, Shortcut& shortcut);

@@ -82,6 +82,7 @@ void Plic::write(uint32_t offset, uint32_t value, Picoseconds now) {
     for (Gateway& gateway : gateways_) {
       if (gateway.source == value && enabled(value)) gateway.claimed = false;
     }
+    if (on_completion) on_completion(value);
   } else if (offset == kThreshold) {
     threshold_ = value & kPriorityMask;
   } else if (kPriorities.contains(offset)) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <vector>
 
 #include "platform/soc/target.h"
@@ -14,6 +15,8 @@ class Plic : public RegisterDevice {
   static constexpr unsigned kSources = 96;  // Source 0 means "none".
 
   sc_core::sc_out<bool> interrupt{"interrupt"};
+  // Told of each completion that firmware writes.
+  std::function<void(unsigned source)> on_completion;
 
   SC_HAS_PROCESS(Plic);
   explicit Plic(const sc_core::sc_module_name& name);

@@ -48,7 +48,10 @@ Soc::Soc(Config config, const sc_core::sc_module_name& name)
            }),
       cpu_("cpu", config_,
            {.mtime = [this](Picoseconds now) { return clint_.mtime(now); },
-            .watched_store = [this] { read_tohost(); },
+            .watched =
+                [this](const cpu::WatchHit& hit) {
+                  if (!slots_->watched(hit)) read_tohost();
+                },
             .device_error = [this](const std::exception& error) { stop_on(error); }}),
       uart_("uart",
             [this](char byte) {
@@ -84,6 +87,7 @@ Soc::Soc(Config config, const sc_core::sc_module_name& name)
   attach({.range = kFinisher, .registers = &finisher_.socket});
   if (config_.unit) attach({.range = {}, .reset = [this] { config_.unit->reset(); }});
   slots_.emplace(*this);
+  plic_.on_completion = [this](unsigned source) { slots_->interrupt_completed(source); };
 
   if (config_.uart_input) {
     uart_.receive(read_file(*config_.uart_input, kMaxUartInputBytes),
@@ -121,6 +125,7 @@ Outcome Soc::run() {
   }
   try {
     host_.flush();
+    if (ending_) slots_->finish(*ending_);
   } catch (const InputError& error) {
     ending_ = {Reason::kHostError, 0, error.what()};
   }
@@ -159,6 +164,7 @@ void Soc::simulate() {
   try {
     core().reset(image_.entry);
     if (image_.tohost) core().watch_stores(*image_.tohost);
+    slots_->start();
     cpu_.synchronize();
     if (config_.probe != nullptr) config_.probe->start(*this);
     while (!ending_) {
@@ -190,6 +196,7 @@ void Soc::step() {
   }
   const Cpu::Step result = cpu_.step(std::min(config_.max_cycles, permitted));
   if (debugger != nullptr && !ending_) debugger->stepped(cpu_.stop_reason());
+  slots_->stepped(cpu_.sleep_cycles());
   if (result == Cpu::Step::kStuck) {
     wait_for_input();
   } else if (result == Cpu::Step::kFatalTrap && !ending_) {
