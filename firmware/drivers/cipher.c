@@ -16,12 +16,12 @@ typedef uint16_t __attribute__((may_alias)) half_t;
 
 static cipher_status_t give(cipher_t* dev, unsigned stream, uint32_t opcode, uint32_t param,
                             const void* in, size_t length) {
-  return cipher_run(dev, &(cipher_job_t){stream, opcode, param, in, length, NULL, 0}, 1);
+  return cipher_run_one(dev, stream, opcode, param, in, length, NULL, 0);
 }
 
 static cipher_status_t take(cipher_t* dev, unsigned stream, uint32_t opcode, void* out,
                             size_t length) {
-  return cipher_run(dev, &(cipher_job_t){stream, opcode, length, NULL, 0, out, length}, 1);
+  return cipher_run_one(dev, stream, opcode, length, NULL, 0, out, length);
 }
 
 /* Checks that a stream can be set up, and forgets its last message. */
@@ -150,8 +150,9 @@ static cipher_job_t next_job(cipher_t* dev, uint32_t opcode, cipher_part_t* part
   return job;
 }
 
-cipher_status_t cipher_process(cipher_t* dev, uint32_t opcode, const cipher_part_t* parts,
-                               unsigned count) {
+static __attribute__((noinline)) cipher_status_t process_parts(cipher_t* dev, uint32_t opcode,
+                                                               const cipher_part_t* parts,
+                                                               unsigned count) {
   cipher_part_t left[CIPHER_MAX_STREAMS];
   uint32_t streams = 0;
   for (unsigned n = 0; n < count; ++n) {
@@ -180,6 +181,28 @@ cipher_status_t cipher_process(cipher_t* dev, uint32_t opcode, const cipher_part
     for (unsigned n = 0; n < count; ++n) dev->stream[parts[n].stream].is_over = true;
     return status;
   }
+}
+
+/* Whether a part can go to the core as it is, in one job. Most can. */
+static bool is_one_job(const cipher_t* dev, uint32_t opcode, const cipher_part_t* part) {
+  if (part->stream >= dev->streams) return false;
+  const cipher_stream_t* own = &dev->stream[part->stream];
+  return part->length - 1 < LONGEST_JOB && (part->length & (dev->block_bytes - 1)) == 0 &&
+         (part->out == NULL) == (opcode == ACCEL_OPCODE_ABSORB) && !own->is_over &&
+         own->key_stream_left == 0 && (dev->caps & ACCEL__CAPS__REORDERED_bm) == 0;
+}
+
+cipher_status_t cipher_process(cipher_t* dev, uint32_t opcode, const cipher_part_t* parts,
+                               unsigned count) {
+  if (count != 1 || !is_one_job(dev, opcode, parts))
+    return process_parts(dev, opcode, parts, count);
+  const cipher_status_t status =
+      cipher_run_one(dev, parts->stream, opcode, 0, parts->in, parts->length, parts->out,
+                     parts->out != NULL ? parts->length : 0);
+  if (status != CIPHER_OK && status != CIPHER_BUSY && status != CIPHER_UNSUPPORTED) {
+    dev->stream[parts->stream].is_over = true;
+  }
+  return status;
 }
 
 cipher_status_t cipher_encrypt(cipher_t* dev, unsigned stream, const void* in, void* out,

@@ -16,6 +16,7 @@
 #define CIPHER_MAX_STREAMS 4U
 #define CIPHER_MAX_BLOCK_BYTES 16U
 #define CIPHER_MAX_STATE_WORDS 32U
+#define CIPHER_DEFAULT_PATIENCE 2048U
 #define CIPHER_MAX_JOB_BYTES ACCEL__STREAM__IN_LENGTH__BYTES_bm
 
 typedef enum {
@@ -28,7 +29,7 @@ typedef enum {
   CIPHER_REFUSED, /* the cipher does not take this key, IV, length or setting */
   CIPHER_BUS_ERROR,
   CIPHER_ABORTED,
-  CIPHER_TIMEOUT,
+  CIPHER_TIMEOUT, /* the job took too long, and was aborted */
 } cipher_status_t;
 
 /* Key and IV set-up in software, for a core built without its own. Each fills in or changes a
@@ -49,8 +50,9 @@ typedef struct {
 } cipher_stream_t;
 
 typedef struct {
-  /* Set these after cipher_open(), which clears them. */
+  /* Set these after cipher_open(), which resets them. */
   bool use_pio;
+  uint32_t patience; /* the accelerator's cycles that a job may take for each byte */
   const cipher_software_init_t* software_init;
 
   /* Read only. */
@@ -64,14 +66,13 @@ typedef struct {
   uint32_t caps;
   bool use_interrupt;
 
-  volatile bool interrupted;
   cipher_stream_t stream[CIPHER_MAX_STREAMS];
 } cipher_t;
 
 CIPHER_MUST_CHECK cipher_status_t cipher_open(cipher_t* dev, unsigned slot);
 /* Opens the first accelerator with this cipher's number, or any for CIPHER_ANY. */
 CIPHER_MUST_CHECK cipher_status_t cipher_find(cipher_t* dev, unsigned cipher);
-/* Whether waiting for DMA sleeps in wfi until the interrupt, or polls as it does at first. */
+/* Whether a long wait for DMA sleeps in wfi until the interrupt, or polls as it does at first. */
 void cipher_use_interrupt(cipher_t* dev, bool use);
 const char* cipher_status_text(cipher_status_t status);
 
@@ -147,6 +148,10 @@ CIPHER_MUST_CHECK cipher_status_t cipher_wait(cipher_t* dev, uint32_t streams);
 /* Starts jobs and waits for them, by programmed I/O if dev->use_pio is set. */
 CIPHER_MUST_CHECK cipher_status_t cipher_run(cipher_t* dev, const cipher_job_t* jobs,
                                              unsigned count);
+/* The same for one job, in fewer cycles. */
+CIPHER_MUST_CHECK cipher_status_t cipher_run_one(cipher_t* dev, unsigned stream, uint32_t opcode,
+                                                 uint32_t param, const void* in, size_t in_bytes,
+                                                 void* out, size_t out_bytes);
 bool cipher_busy(const cipher_t* dev, uint32_t streams);
 /* Returns once the streams are idle. Those that were busy then need a new key. */
 void cipher_abort(cipher_t* dev, uint32_t streams);

@@ -1,8 +1,16 @@
 /* The driver's lower half: finds the device, and runs jobs on it. */
 #include "firmware/bsp/board.h"
 #include "firmware/drivers/cipher.h"
+#include "firmware/drivers/nap.h"
 
 #define FIELD(word, name) (((word)&name##_bm) >> name##_bp)
+
+/* What any job may take, in the accelerator's cycles: twice the longest answer of a core. */
+#define BASE_PATIENCE (1 << 21)
+#define POLLS 32
+/* A sleep that no interrupt ends lasts 1 ms at first, and at most 64 ms. */
+#define FIRST_NAP_TICKS (CLINT_TICKS_PER_SECOND / 1000)
+#define LONGEST_NAP_TICKS (64 * FIRST_NAP_TICKS)
 
 typedef volatile accel__stream__stride40_t stream_regs_t;
 typedef uint32_t __attribute__((may_alias)) word_t;
@@ -13,7 +21,8 @@ cipher_status_t cipher_open(cipher_t* dev, unsigned slot) {
   const uint32_t id = regs->id;
   if (FIELD(id, ACCEL__ID__MAGIC) != ACCEL__ID__MAGIC_reset) return CIPHER_NOT_FOUND;
   const uint32_t caps = regs->caps;
-  *dev = (cipher_t){.regs = regs,
+  *dev = (cipher_t){.patience = CIPHER_DEFAULT_PATIENCE,
+                    .regs = regs,
                     .slot = slot,
                     .cipher = FIELD(id, ACCEL__ID__CIPHER),
                     .variant = FIELD(id, ACCEL__ID__VARIANT),
@@ -38,7 +47,6 @@ cipher_status_t cipher_find(cipher_t* dev, unsigned cipher) {
 static void on_interrupt(void* context) {
   cipher_t* dev = context;
   dev->regs->irq_enable = 0;
-  dev->interrupted = true;
 }
 
 void cipher_use_interrupt(cipher_t* dev, bool use) {
@@ -55,27 +63,32 @@ bool cipher_busy(const cipher_t* dev, uint32_t streams) { return (dev->regs->bus
 /* Keeps the compiler from moving a buffer's accesses across the start or end of DMA. */
 static inline void order_memory(void) { __asm__ volatile("" ::: "memory"); }
 
+static inline bool is_valid(const cipher_t* dev, const cipher_job_t* job) {
+  return job->stream < dev->streams && job->opcode <= ACCEL__STREAM__COMMAND__OPCODE_bm &&
+         (job->in_bytes | job->out_bytes) <= CIPHER_MAX_JOB_BYTES;
+}
+
+static inline void program(volatile accel_t* shell, const cipher_job_t* job, uint32_t flags) {
+  stream_regs_t* regs = &shell->stream[job->stream];
+  regs->command = job->opcode | flags;
+  regs->param = job->param;
+  regs->source = (uintptr_t)job->in;
+  regs->in_length = job->in_bytes;
+  regs->destination = (uintptr_t)job->out;
+  regs->out_length = job->out_bytes;
+}
+
 static cipher_status_t launch(cipher_t* dev, const cipher_job_t* jobs, unsigned count,
                               uint32_t flags, uint32_t* streams) {
   uint32_t mask = 0;
   for (const cipher_job_t* job = jobs; job != jobs + count; ++job) {
-    if (job->stream >= dev->streams || (mask >> job->stream & 1) != 0 ||
-        job->opcode > ACCEL__STREAM__COMMAND__OPCODE_bm ||
-        (job->in_bytes | job->out_bytes) > CIPHER_MAX_JOB_BYTES) {
-      return CIPHER_BAD_ARGUMENT;
-    }
+    if (!is_valid(dev, job) || (mask >> job->stream & 1) != 0) return CIPHER_BAD_ARGUMENT;
     mask |= 1U << job->stream;
   }
   if (cipher_busy(dev, mask)) return CIPHER_BUSY;
 
   for (const cipher_job_t* job = jobs; job != jobs + count; ++job) {
-    stream_regs_t* regs = &dev->regs->stream[job->stream];
-    regs->command = job->opcode | flags;
-    regs->param = job->param;
-    regs->source = (uintptr_t)job->in;
-    regs->in_length = job->in_bytes;
-    regs->destination = (uintptr_t)job->out;
-    regs->out_length = job->out_bytes;
+    program(dev->regs, job, flags);
   }
   order_memory();
   dev->regs->start = mask;
@@ -100,17 +113,74 @@ static cipher_status_t status_of(uint32_t errors) {
   return errors & ACCEL__STREAM__ERRORS__REFUSED_bm ? CIPHER_REFUSED : CIPHER_BAD_ARGUMENT;
 }
 
-static cipher_status_t collect(cipher_t* dev, uint32_t streams, bool sleep) {
-  for (uint32_t busy; (busy = dev->regs->busy & streams) != 0;) {
-    if (!sleep) continue;
-    dev->interrupted = false;
-    /* Streams started together end in order, so waiting for the last takes one interrupt. */
-    dev->regs->irq_enable = 0x80000000U >> __builtin_clz(busy);
-    board_sleep_until(&dev->interrupted);
+static int64_t allowance(const cipher_t* dev, uint32_t streams) {
+  uint32_t bytes = 0;
+  for (; streams != 0; streams &= streams - 1) {
+    stream_regs_t* regs = &dev->regs->stream[__builtin_ctz(streams)];
+    const uint32_t in = regs->in_length;
+    const uint32_t out = regs->out_length;
+    bytes += in > out ? in : out;
   }
+  return BASE_PATIENCE + (int64_t)bytes * dev->patience;
+}
+
+static inline bool poll(volatile accel_t* regs, uint32_t streams) {
+  for (unsigned polls = POLLS; polls != 0; --polls) {
+    if ((regs->busy & streams) == 0) return true;
+  }
+  return false;
+}
+
+/* Sleeps once, and runs the handlers of whatever ended the sleep. */
+static bool doze(volatile accel_t* regs, uint32_t streams, uint32_t ticks) {
+  const uint32_t busy = regs->busy & streams;
+  if (busy == 0) return true;
+  const bool enabled = board_disable_interrupts();
+  /* Streams started together end in order, so waiting for the last takes one interrupt. */
+  regs->irq_enable = 0x80000000U >> __builtin_clz(busy);
+  nap(ticks);
+  board_enable_interrupts();
+  regs->irq_enable = 0;
+  if (!enabled) board_disable_interrupts();
+  return (regs->busy & streams) == 0;
+}
+
+/* Time is taken from the accelerator's own counter, so the ratio of the clocks does not matter. */
+static bool idle_within(volatile accel_t* regs, uint32_t streams, int64_t cycles, bool sleep) {
+  uint32_t ticks = FIRST_NAP_TICKS;
+  for (uint32_t before = regs->busy_cycles; cycles > 0;) {
+    if (sleep ? doze(regs, streams, ticks) : poll(regs, streams)) return true;
+    const uint32_t now = regs->busy_cycles;
+    if (now == before) break;
+    cycles -= now - before;
+    before = now;
+    if (ticks < LONGEST_NAP_TICKS) ticks *= 2;
+  }
+  return (regs->busy & streams) == 0;
+}
+
+static void abort_and_wait(volatile accel_t* regs, uint32_t streams) {
+  regs->abort = streams;
+  idle_within(regs, streams, BASE_PATIENCE, false);
+}
+
+/* Returns false if it had to abort a job. */
+static __attribute__((noinline)) bool wait_long(cipher_t* dev, uint32_t streams, bool sleep) {
+  if (idle_within(dev->regs, streams, allowance(dev, streams), sleep)) return true;
+  abort_and_wait(dev->regs, streams);
+  return false;
+}
+
+/* A short job ends sooner than an interrupt could be taken, so every wait starts by polling. */
+static inline bool await(cipher_t* dev, uint32_t streams, bool sleep) {
+  const bool in_time = poll(dev->regs, streams) || wait_long(dev, streams, sleep);
   order_memory();
   dev->regs->done = streams;
+  return in_time;
+}
 
+static cipher_status_t collect(cipher_t* dev, uint32_t streams, bool sleep) {
+  if (!await(dev, streams, sleep)) return CIPHER_TIMEOUT;
   for (; streams != 0; streams &= streams - 1) {
     const cipher_status_t status = status_of(dev->regs->stream[__builtin_ctz(streams)].errors);
     if (status != CIPHER_OK) return status;
@@ -124,8 +194,9 @@ cipher_status_t cipher_wait(cipher_t* dev, uint32_t streams) {
 }
 
 void cipher_abort(cipher_t* dev, uint32_t streams) {
-  dev->regs->abort = streams;
-  collect(dev, streams & ((1U << dev->streams) - 1), false);
+  abort_and_wait(dev->regs, streams);
+  order_memory();
+  dev->regs->done = streams;
 }
 
 /* Each moves up to `words` words at `offset` of a buffer, and returns the new offset. */
@@ -184,4 +255,22 @@ cipher_status_t cipher_run(cipher_t* dev, const cipher_job_t* jobs, unsigned cou
   if (status != CIPHER_OK) return status;
   if (dev->use_pio) move_words(dev, jobs, count);
   return collect(dev, streams, dev->use_interrupt && !dev->use_pio);
+}
+
+cipher_status_t cipher_run_one(cipher_t* dev, unsigned stream, uint32_t opcode, uint32_t param,
+                               const void* in, size_t in_bytes, void* out, size_t out_bytes) {
+  if (dev->use_pio) {
+    return cipher_run(dev, &(cipher_job_t){stream, opcode, param, in, in_bytes, out, out_bytes}, 1);
+  }
+  const cipher_job_t job = {stream, opcode, param, in, in_bytes, out, out_bytes};
+  if (!is_valid(dev, &job)) return CIPHER_BAD_ARGUMENT;
+  volatile accel_t* regs = dev->regs;
+  const uint32_t mask = 1U << stream;
+  if ((regs->busy & mask) != 0) return CIPHER_BUSY;
+  program(regs, &job, 0);
+  order_memory();
+  regs->start = mask;
+  if (!await(dev, mask, dev->use_interrupt)) return CIPHER_TIMEOUT;
+  const uint32_t errors = regs->stream[stream].errors;
+  return errors == 0 ? CIPHER_OK : status_of(errors);
 }

@@ -7,3 +7,5 @@ add_subdirectory(soc)
 add_subdirectory(debug)
 
 add_subdirectory(cli)
+
+add_subdirectory(cosim)

@@ -1,0 +1,22 @@
+// The model of flawed_core.sv. It copies its input, but PARAM 1 spoils a byte and 2 adds a cycle.
+#include "models/shell/core.h"
+
+namespace cvp {
+namespace {
+
+class FlawedCore final : public Core {
+ public:
+  bool run(const Piece& piece, Costs& costs) override {
+    if (piece.param == 1) piece.data[5] ^= 0x10;
+    costs.add({1, piece.param == 2 ? 2U : 1U}, piece.beats);
+    return true;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Core> make_core(const CoreConfig& /*config*/) {
+  return std::make_unique<FlawedCore>();
+}
+
+}  // namespace cvp
