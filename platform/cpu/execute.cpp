@@ -11,7 +11,7 @@ Core::Core(const HartConfig& hart_config, const Ram& memory, Platform& platform)
       state(*state_and_marks_.as<State>()),
       marks(state_and_marks_.as() + sizeof(State), ram),
       icache(config.icache_bytes, config.ram_wait_states),
-      profiler(config.profile ? std::make_unique<Profiler>() : nullptr),
+      profiler(config.profile ? std::make_unique<Profiler>(config.profile_calls) : nullptr),
       ram_data_(memory.data),
       platform_(platform) {
   reset(memory.base);

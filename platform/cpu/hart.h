@@ -23,6 +23,7 @@ struct HartConfig {
   uint32_t icache_bytes = 0;            // a power of two from 32, or 0 for no instruction cache
   CustomUnit* custom_unit = nullptr;    // without one, custom-0 is illegal
   bool profile = false;                 // collect what Hart::profile() returns
+  bool profile_calls = true;            // without, Profile::frames holds only the root
   uint32_t jit_threshold = 24;          // visits to a jump's target before it is translated
   uint32_t jit_cache_bytes = 32 << 20;  // when this is full, all translations are dropped
 };

@@ -29,6 +29,7 @@ uint32_t Profiler::callee(uint32_t entry) {
 }
 
 void Profiler::call(uint32_t entry, uint32_t return_address, uint64_t time) {
+  if (!follows_calls_) return;
   if (stack_.size() == kMaxDepth) {
     ++calls_too_deep_;
     return;

@@ -21,6 +21,8 @@ class Profiler {
   static constexpr size_t kMaxDepth = 1024;
   static constexpr size_t kMaxFrames = 1 << 20;
 
+  explicit Profiler(bool follows_calls) : follows_calls_(follows_calls) {}
+
   Profile::Count& at(uint32_t pc) { return counts_[pc]; }
   uint32_t& lowest_sp() { return lowest_sp_; }
 
@@ -44,6 +46,7 @@ class Profiler {
   void charge(uint64_t time);
   uint32_t callee(uint32_t entry);
 
+  bool follows_calls_;
   std::unordered_map<uint32_t, Profile::Count> counts_;
   std::vector<Profile::Frame> frames_{1};
   std::unordered_map<uint64_t, uint32_t> callees_;  // by {parent, entry}

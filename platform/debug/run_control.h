@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <tuple>
 
 #include "platform/cpu/hart.h"
 
@@ -21,7 +22,9 @@ class RunControl {
     uint32_t address;
     uint32_t length;
 
-    auto operator<=>(const Point&) const = default;
+    bool operator<(const Point& other) const {
+      return std::tie(kind, address, length) < std::tie(other.kind, other.address, other.length);
+    }
   };
   static constexpr size_t kMaxPoints = 4096;
 

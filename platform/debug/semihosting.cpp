@@ -126,9 +126,8 @@ void Semihosting::call(soc::Machine& machine) {
     errno_ = guest_errno(error.code().value());
     hart.set_reg(kA0, operation == kRead || operation == kWrite ? field(2) : kFailed);
   } catch (const BadCall& error) {
-    stopped_machine_ = true;
     machine.stop({soc::Reason::kFault, 0,
-                  fmt::format("semihosting call {:#04x}: {}", operation, error.what())});
+                  fmt::format("semihosting call {:#04x}: {}", operation, error.what()), true});
   }
 }
 

@@ -24,7 +24,6 @@ class Semihosting {
 
   // Serves the call at the hart's pc. One that no correct firmware makes stops the machine.
   void call(soc::Machine& machine);
-  bool stopped_machine() const { return stopped_machine_; }
 
  private:
   enum class Stream : uint8_t { kInput, kOutput, kError, kFile };
@@ -64,7 +63,6 @@ class Semihosting {
   std::string last_name_;
   uint32_t errno_ = 0;
   unsigned reads_past_end_ = 0;
-  bool stopped_machine_ = false;
 
   soc::Machine* machine_ = nullptr;
   uint32_t parameter_ = 0;

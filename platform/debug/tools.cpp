@@ -61,6 +61,7 @@ Tools::~Tools() = default;
 void Tools::attach(soc::Config& config) {
   config.probe = this;
   config.hart.profile = parts_->profiling;
+  config.hart.profile_calls = parts_->profile_file || parts_->flame_graph_file;
   if (parts_->gdb) config.debugger = &*parts_->gdb;
 }
 
@@ -96,9 +97,7 @@ void Tools::finish(const soc::Outcome& outcome, cpu::StopReason last) {
   parts.sleep_cycles = outcome.sleep_cycles;
   const auto trap =
       last == cpu::StopReason::kFatalTrap ? std::optional(core.fatal_trap()) : std::nullopt;
-  const bool stuck = core.asleep() && outcome.message.starts_with("asleep");
-  if (outcome.reason == soc::Reason::kFault &&
-      (trap || stuck || parts.semihosting.stopped_machine())) {
+  if (outcome.wants_backtrace) {
     parts.fault_report = debug::fault_report(*parts.machine, *parts.symbols, trap);
   }
   if (parts.gdb) parts.gdb->finish(outcome, trap);

@@ -26,8 +26,9 @@ enum class Reason : uint8_t {
 // Why a run ended.
 struct Ending {
   Reason reason = Reason::kFirmware;
-  uint32_t code = 0;      // the firmware's exit code, or the signal's number
-  std::string message{};  // empty for kFirmware and kUntil
+  uint32_t code = 0;             // the firmware's exit code, or the signal's number
+  std::string message{};         // empty for kFirmware and kUntil
+  bool wants_backtrace = false;  // a fault at a trap, or at the wfi or ebreak that last retired
 
   // The exit status of `cvp run`.
   int status() const;

@@ -204,6 +204,7 @@ void Soc::step() {
     ending_ = {Reason::kFault, 0,
                fmt::format("unhandled trap: {} (pc {:#010x}, cycle {})", cpu::describe(trap),
                            trap.pc, core().cycles())};
+    ending_->wants_backtrace = true;
     const std::string why = config_.explain_trap ? config_.explain_trap(trap) : "";
     if (!why.empty()) ending_->message += "; " + why;
   } else if (std::exchange(reset_requested_, false)) {
@@ -258,9 +259,9 @@ void Soc::wait_for_input() {
     serve_host();
   } else {
     stop({Reason::kFault, 0,
-          core().enabled_interrupts() == 0
-              ? "asleep in wfi forever: mie enables no interrupt"
-              : "asleep in wfi forever: no enabled interrupt can come"});
+          core().enabled_interrupts() == 0 ? "asleep in wfi forever: mie enables no interrupt"
+                                           : "asleep in wfi forever: no enabled interrupt can come",
+          true});
   }
 }
 

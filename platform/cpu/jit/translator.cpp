@@ -323,7 +323,8 @@ class Translator {
       e_.jmp(target);
       return;
     }
-    const bool logged = core_.profiler && (insn().is_call() || insn().is_return());
+    const bool logged =
+        core_.profiler && core_.config.profile_calls && (insn().is_call() || insn().is_return());
     if (insn().is_call()) {
       e_.cmp(rsp, Emitter::near(&runtime_.stack_limit, 8));
       e_.jb(bail(Exit::kStep));
