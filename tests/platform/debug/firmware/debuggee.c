@@ -96,6 +96,8 @@ int main(void) {
     board_enable_interrupts();
     doze();
   }
-  while (choice == 'l') ++total;
+  if (choice == 'l') {
+    for (;;) ++total;
+  }
   return 0;
 }
