@@ -42,7 +42,7 @@ def main() -> None:
     print(result.stdout)
     shown = [part for line in blocks("text").splitlines() for part in line.split("...")]
     missing = [part for part in shown if shape(part).strip() not in shape(result.stdout)]
-    missing += {"flames.svg", "lcov.info"} - made
+    missing += {"flames.svg", "lcov.info", "packet.fst"} - made
     if result.returncode != 0 or missing or not shown:
         sys.exit(f"the tutorial ended with status {result.returncode}, and lacks {missing}")
 
