@@ -1,5 +1,6 @@
 #include "platform/cpu/interpreter.h"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <utility>
@@ -16,6 +17,23 @@ constexpr size_t kMaxPages = 1024;  // 4 MiB of code; past that, decoding starts
 // Bounds the depth of the stack in a build that does not turn the handlers' calls into jumps.
 constexpr uint64_t kSlice = 2048;
 
+struct Form {
+  Op op;
+  bool uses_imm = false;
+  bool operator==(const Form&) const = default;
+};
+
+// The host's indirect jump costs as much as most instructions, so two neighbours that are both of
+// these common forms, and four bytes long, share one.
+// clang-format off
+constexpr auto kPairedForms = std::to_array<Form>({
+    {Op::kAdd}, {Op::kSub}, {Op::kXor}, {Op::kOr}, {Op::kAnd}, {Op::kSltu}, {Op::kSll}, {Op::kSrl},
+    {Op::kRol}, {Op::kMul}, {Op::kMulhu},
+    {Op::kAdd, true}, {Op::kAnd, true}, {Op::kSll, true}, {Op::kSrl, true}, {Op::kRor, true},
+    {Op::kLw}, {Op::kLbu}, {Op::kSw}, {Op::kSb}, {Op::kBeq}, {Op::kBne}});
+// clang-format on
+constexpr uint8_t kUnpaired = kPairedForms.size();
+
 struct Slot;
 using Handler = void (*)(Machine&, Slot*, Fuel, uint32_t* x);
 
@@ -28,6 +46,7 @@ struct Slot {
   uint8_t rd;
   uint8_t rs1;
   uint8_t rs2;
+  uint8_t pairing = kUnpaired;  // an index into kPairedForms
 };
 
 struct Page {
@@ -125,8 +144,8 @@ template <Op kOp, int kLength>
 }
 
 // The length is a constant so that finding the next slot waits for no load.
-template <Op kOp, bool kUsesImm, int kLength>
-void handle(Machine& m, Slot* slot, Fuel fuel, uint32_t* x) {
+template <Op kOp, bool kUsesImm, int kLength, uint8_t kNext = kUnpaired>
+[[gnu::always_inline]] inline void handle(Machine& m, Slot* slot, Fuel fuel, uint32_t* x) {
   const uint32_t a = x[slot->rs1];
   if constexpr (is_arithmetic(kOp)) {
     x[slot->rd] = compute(kOp, a, kUsesImm ? slot->imm : x[slot->rs2]);
@@ -153,7 +172,13 @@ void handle(Machine& m, Slot* slot, Fuel fuel, uint32_t* x) {
       std::memcpy(m.ram + (address - m.ram_start), &x[slot->rs2], kSize);
     }
   }
-  return go_on(m, slot + kLength / 2, fuel - slot->fuel, x);
+  fuel -= slot->fuel;
+  if constexpr (kNext != kUnpaired) {
+    constexpr Form kForm = kPairedForms[kNext];
+    if (fuel >= 0) [[likely]]
+      return handle<kForm.op, kForm.uses_imm, 4>(m, slot + 2, fuel, x);
+  }
+  return go_on(m, slot + kLength / 2, fuel, x);
 }
 
 constexpr size_t kHandledOps = static_cast<size_t>(Op::kJalr) + 1;
@@ -172,6 +197,25 @@ constexpr auto handler_table(std::index_sequence<kOps...> /*ops*/) {
 Handler handler_for(const Instruction& insn) {
   static constexpr auto kHandlers = handler_table(std::make_index_sequence<kHandledOps>());
   return kHandlers[static_cast<size_t>(insn.op)][(insn.length == 2 ? 2 : 0) + insn.uses_imm];
+}
+
+template <size_t... kPairs>
+constexpr auto pair_table(std::index_sequence<kPairs...> /*pairs*/) {
+  return std::array<Handler, sizeof...(kPairs)>{
+      handle<kPairedForms[kPairs / kUnpaired].op, kPairedForms[kPairs / kUnpaired].uses_imm, 4,
+             kPairs % kUnpaired>...};
+}
+
+uint8_t pairing_of(const Instruction& insn) {
+  if (insn.length != 4) return kUnpaired;
+  return std::find(kPairedForms.begin(), kPairedForms.end(), Form{insn.op, insn.uses_imm}) -
+         kPairedForms.begin();
+}
+
+void pair_up(Slot& first, const Slot& second) {
+  static constexpr auto kHandlers = pair_table(std::make_index_sequence<kUnpaired * kUnpaired>());
+  if (first.pairing == kUnpaired || second.pairing == kUnpaired) return;
+  first.handler = kHandlers[first.pairing * kUnpaired + second.pairing];
 }
 
 void undecoded(Machine& m, Slot* slot, Fuel fuel, uint32_t* x) {
@@ -198,7 +242,10 @@ void undecoded(Machine& m, Slot* slot, Fuel fuel, uint32_t* x) {
              static_cast<uint32_t>(fuel_for_instruction(core.config.timing[insn->taken_cost()])),
              insn->rd == 0 ? uint8_t{32} : insn->rd,
              insn->rs1,
-             insn->rs2};
+             insn->rs2,
+             pairing_of(*insn)};
+    if (slot->pc % kPageBytes >= 4) pair_up(slot[-2], *slot);
+    pair_up(*slot, slot[2]);
   }
   return slot->handler(m, slot, fuel, x);
 }
@@ -207,6 +254,7 @@ void clear(Page& page, uint32_t start) {
   for (uint32_t n = 0; n < page.slots.size(); ++n) {
     page.slots[n].handler = n < kPageBytes / 2 ? undecoded : next_page;
     page.slots[n].pc = start + 2 * n;
+    page.slots[n].pairing = kUnpaired;
   }
   page.decoded = {};
 }
@@ -261,11 +309,14 @@ void Interpreter::run_to_next_jump() { machine_->run(true); }
 
 void Interpreter::forget(Window code) {
   const Window& ram = machine_->core.ram;
-  // An instruction that starts a halfword earlier may reach into the range.
-  for (uint64_t pc = code.start - (code.start > ram.start ? 2 : 0); pc < code.end(); pc += 2) {
+  // A pair that starts three halfwords earlier may reach into the range.
+  for (uint64_t pc = code.start - std::min(code.start - ram.start, 6U); pc < code.end(); pc += 2) {
     for (const bool user : {false, true}) {
       Page* page = machine_->page_at(pc, user);
-      if (page != nullptr) page->slots[pc % kPageBytes / 2].handler = undecoded;
+      if (page == nullptr) continue;
+      Slot& slot = page->slots[pc % kPageBytes / 2];
+      slot.handler = undecoded;
+      slot.pairing = kUnpaired;
     }
   }
 }

@@ -70,14 +70,14 @@ class Cipher:
 
 
 CIPHERS = [
-    Cipher("rc4", "rc4-design2", 2048),
+    Cipher("rc4", "rc4-design2", 4096),
     Cipher("rabbit", "rabbit-direct", 24576),
     Cipher("rc5", "rc5-u1", 1536),
     Cipher("spritz", "spritz", 1024),
     Cipher("e0", "e0", 384, iv_bytes=10),
     Cipher("w7", "w7", 2048),
     Cipher("phelix", "phelix", 8192, iv_bytes=16),
-    Cipher("d", "d", 512),
+    Cipher("d", "d", 2048),
 ]
 
 
