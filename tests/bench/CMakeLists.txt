@@ -39,7 +39,7 @@ endforeach()
 function(ciphervp_bench_cipher cipher variant)
   set(software ${PROJECT_SOURCE_DIR}/firmware/ciphers/${cipher}/${cipher})
   set(sources workloads/cipher.c ${software}.c ${software}_commands.c)
-  if(cipher STREQUAL w7)  # It has RISC-V assembly.
+  if(cipher MATCHES "^(rc5|w7)$")  # These have RISC-V assembly.
     ciphervp_add_workload(${cipher} "${sources}" ${ARGN})
   else()
     ciphervp_add_portable_workload(${cipher} "${sources}" ${ARGN})

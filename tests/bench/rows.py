@@ -114,7 +114,7 @@ class Programs:
 def cpu_rows(programs: Programs) -> Iterator[Row]:
     kinds = ["sorting", "indirect", "bytes", "muldiv", "flat", "user", "switching"]
     for name in kinds + [cipher.name for cipher in CIPHERS]:
-        host = [] if name in ("user", "switching", "w7") else [HOST]
+        host = [] if name in ("user", "switching", "rc5", "w7") else [HOST]
         yield Row(f"cpu {name}", programs.everywhere(name), [JIT, *host, INTERPRETER])
     core = {"core": programs.run("polling_core", "--accel", CIPHERS[0].variant)}
     yield Row("polling", programs.everywhere("polling") | core, [POLLING, POLLING_CORE])
