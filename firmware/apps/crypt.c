@@ -44,7 +44,7 @@ static void set_up(unsigned stream) {
   static uint8_t key[CRYPT_MAX_KEY_BYTES] ALIGNED BOARD_NOINIT;
   static uint8_t iv[CRYPT_MAX_KEY_BYTES] ALIGNED BOARD_NOINIT;
   const cipher_setup_t setup = {
-      .key = key,
+      .key = request.setup == CRYPT_IV_ONLY ? NULL : key,
       .key_bytes = file_port_read(CRYPT_CHANNEL(stream, CRYPT_KEY_CHANNEL), key, sizeof key),
       .iv = iv,
       .iv_bytes = file_port_read(CRYPT_CHANNEL(stream, CRYPT_IV_CHANNEL), iv, sizeof iv),
@@ -103,14 +103,10 @@ static void finish(unsigned stream) {
   if (difference != 0) leave(CRYPT_WRONG_TAG);
 }
 
-int main(void) {
-  if (file_port_read(CRYPT_CONTROL_CHANNEL, &request, sizeof request) != sizeof request) {
-    fail(CIPHER_BAD_ARGUMENT, CRYPT_FAILED);
+static void run_message(void) {
+  if (request.setup != CRYPT_NO_SETUP) {
+    for (unsigned stream = 0; stream < request.streams; ++stream) set_up(stream);
   }
-  const cipher_status_t status = engine_open(&request);
-  if (status != CIPHER_OK) fail(status, CRYPT_FAILED);
-
-  for (unsigned stream = 0; stream < request.streams; ++stream) set_up(stream);
   run_channel(CRYPT_AAD_CHANNEL, ACCEL_OPCODE_ABSORB, 0);
   if (request.operation == CRYPT_DECRYPT) {
     run_channel(CRYPT_DATA_CHANNEL, ACCEL_OPCODE_DECRYPT, request.result_bytes);
@@ -121,5 +117,18 @@ int main(void) {
   if (request.result_bytes != 0) {
     for (unsigned stream = 0; stream < request.streams; ++stream) finish(stream);
   }
+  send_report();
+}
+
+static bool read_request(void) {
+  return file_port_read(CRYPT_CONTROL_CHANNEL, &request, sizeof request) == sizeof request;
+}
+
+int main(void) {
+  const cipher_status_t status = read_request() ? engine_open(&request) : CIPHER_BAD_ARGUMENT;
+  if (status != CIPHER_OK) fail(status, CRYPT_FAILED);
+  do {
+    run_message();
+  } while (read_request());
   leave(CRYPT_OK);
 }

@@ -14,7 +14,8 @@ cipher_status_t engine_begin(unsigned stream, const cipher_setup_t* setup) {
   (void)stream;
   if (setup == NULL) return run(ACCEL_OPCODE_RESET, 0, NULL, NULL, 0);
   const cipher_status_t status =
-      run(ACCEL_OPCODE_KEY, setup->rounds, setup->key, NULL, setup->key_bytes);
+      setup->key == NULL ? CIPHER_OK
+                         : run(ACCEL_OPCODE_KEY, setup->rounds, setup->key, NULL, setup->key_bytes);
   if (status != CIPHER_OK || setup->iv_bytes == 0) return status;
   return run(ACCEL_OPCODE_IV, setup->tag_bits, setup->iv, NULL, setup->iv_bytes);
 }

@@ -9,7 +9,7 @@ enum {
   CRYPT_MAX_RESULT_BYTES = 255, /* of a tag or digest */
 };
 
-/* Firmware reads a request from the control channel, and writes a report to it. */
+/* Firmware reads a request for each message from the control channel, and writes reports to it. */
 enum { CRYPT_CONTROL_CHANNEL = 0 };
 
 /* Each stream's channels. Data is read from, and the result written to, the last. */
@@ -18,9 +18,13 @@ enum { CRYPT_KEY_CHANNEL = 1, CRYPT_IV_CHANNEL, CRYPT_AAD_CHANNEL, CRYPT_DATA_CH
 
 enum { CRYPT_ENCRYPT, CRYPT_DECRYPT, CRYPT_HASH, CRYPT_MAC };
 
+/* How a message starts. After the first, it may keep the key, or go on where the last ended. */
+enum { CRYPT_KEY_AND_IV, CRYPT_IV_ONLY, CRYPT_NO_SETUP };
+
 typedef struct {
   uint32_t operation;
   uint32_t streams;
+  uint32_t setup;
   uint32_t rounds;
   uint32_t result_bytes; /* of the tag or digest, if there is one */
   uint32_t use_pio;

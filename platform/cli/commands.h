@@ -11,6 +11,7 @@ int hash_command(const Arguments& arguments);
 int mac_command(const Arguments& arguments);
 int compare_command(const Arguments& arguments);
 int synth_command(const Arguments& arguments);
+int study_command(const Arguments& arguments);
 int list_command(const Arguments& arguments);
 
 }  // namespace cvp::cli

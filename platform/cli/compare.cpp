@@ -16,12 +16,26 @@ namespace {
 
 constexpr uint64_t kMaxBytes = uint64_t{1} << 30;
 
+// If none can take the rounds, all stay, and the comparison says why.
+void drop_those_without(uint64_t rounds, std::vector<Implementation>& chosen) {
+  const auto cannot = [&](const Implementation& entry) {
+    return entry.rounds && !entry.rounds->allow(rounds);
+  };
+  if (std::all_of(chosen.begin(), chosen.end(), cannot)) return;
+  for (const Implementation& entry : chosen) {
+    if (cannot(entry))
+      print_message(fmt::format("{} is left out: it cannot take {} rounds", entry.name, rounds));
+  }
+  std::erase_if(chosen, cannot);
+}
+
 std::vector<Implementation> choose(const CommandLine& line, const Catalogue& catalogue) {
   const std::string cipher = line.required("CIPHER");
   std::vector<Implementation> chosen;
   if (!line.has("impl")) {
     chosen = catalogue.of_cipher(cipher);
     std::erase_if(chosen, [](const Implementation& entry) { return !entry.base.empty(); });
+    if (const auto rounds = job_settings(line).rounds) drop_those_without(*rounds, chosen);
     return chosen;
   }
   for (const std::string& list : line.values("impl")) {

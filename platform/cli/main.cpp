@@ -24,6 +24,7 @@ constexpr std::array kCommands = {
     Command{"mac", mac_command, "make a file's MAC"},
     Command{"compare", compare_command, "set a cipher's software, models and RTL side by side"},
     Command{"synth", synth_command, "give a core's area, clock and energy"},
+    Command{"study", study_command, "run a trade study, and write its report"},
     Command{"list", list_command, "list the ciphers and their implementations"},
 };
 

@@ -59,6 +59,7 @@ struct Implementation {
   std::filesystem::path folder;  // of its plug-ins
 
   bool is_hardware() const { return !top.empty(); }
+  bool is_plain_software() const { return !is_hardware() && cfu.empty(); }
   // As --impl takes it: software goes without its cipher's name.
   std::string short_name() const { return is_hardware() ? name : name.substr(cipher.size() + 1); }
   // For measurements: 16 bytes where that is allowed, and no IV for a block cipher.

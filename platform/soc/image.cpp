@@ -142,6 +142,24 @@ class ElfReader {
 
 Image read_elf(const std::filesystem::path& path, Range ram) { return ElfReader(path, ram).read(); }
 
+ElfSize measure_elf(const std::filesystem::path& path) {
+  std::string bytes = read_file(path, SIZE_MAX);
+  elf_version(EV_CURRENT);
+  const std::unique_ptr<Elf, int (*)(Elf*)> elf(elf_memory(bytes.data(), bytes.size()), elf_end);
+  size_t names = 0;
+  elf_getshdrstrndx(elf.get(), &names);
+  ElfSize size;
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf.get(), section)) != nullptr;) {
+    const Elf32_Shdr* header = elf32_getshdr(section);
+    if (header == nullptr || (header->sh_flags & SHF_ALLOC) == 0) continue;
+    const char* found = elf_strptr(elf.get(), names, header->sh_name);
+    const std::string_view name = found != nullptr ? found : "";
+    if (name == ".noinit" || name == ".stack") continue;
+    ((header->sh_flags & SHF_WRITE) != 0 ? size.ram_bytes : size.code_bytes) += header->sh_size;
+  }
+  return size;
+}
+
 Segment read_raw(const std::filesystem::path& path, uint32_t address, Range ram) {
   std::string bytes = read_file(path, ram.size);
   if (!ram.contains(address, bytes.size())) {

@@ -27,6 +27,14 @@ struct Image {
 Image read_elf(const std::filesystem::path& path, Range ram);
 Segment read_raw(const std::filesystem::path& path, uint32_t address, Range ram);
 
+struct ElfSize {
+  uint64_t code_bytes = 0;  // with constants
+  uint64_t ram_bytes = 0;   // variables, but not the stack or the buffers in .noinit
+};
+
+// Of a file that read_elf() accepts.
+ElfSize measure_elf(const std::filesystem::path& path);
+
 // "RAM is 0x80000000 to 0x87ffffff (see --ram)", for messages.
 std::string describe_ram(Range ram);
 

@@ -9,7 +9,9 @@
 #include <array>
 #include <csignal>
 #include <cstdio>
+#include <optional>
 #include <system_error>
+#include <vector>
 
 #include "platform/soc/outcome.h"
 #include "platform/support/error.h"
@@ -39,38 +41,56 @@ constexpr int kPollMilliseconds = 200;
   _exit(sent && std::fclose(file) == 0 ? status : soc::kStatusFault);
 }
 
-std::string read_all(int pipe, const std::function<void()>& waiting) {
+struct Child {
+  size_t number;
+  pid_t pid;
+  int pipe;
   std::string bytes;
+};
+
+Child start(size_t number, const std::function<std::string(size_t)>& work) {
+  std::array<int, 2> pipe{};
+  const pid_t pid = pipe2(pipe.data(), O_CLOEXEC) == 0 ? fork() : -1;
+  if (pid < 0) throw std::system_error(errno, std::generic_category(), "cannot start a run");
+  if (pid == 0) be_child([&] { return work(number); }, pipe[1]);
+  close(pipe[1]);
+  return {number, pid, pipe[0], {}};
+}
+
+// Returns the exit status once the child has ended.
+std::optional<int> take_output(Child& child) {
   std::array<char, 4096> buffer{};
-  for (ssize_t count = -1; count != 0;) {
-    waiting();
-    pollfd watched{pipe, POLLIN, 0};
-    if (poll(&watched, 1, kPollMilliseconds) <= 0) continue;
-    count = read(pipe, buffer.data(), buffer.size());
-    if (count > 0) bytes.append(buffer.data(), count);
-  }
-  return bytes;
+  const ssize_t count = read(child.pipe, buffer.data(), buffer.size());
+  if (count > 0) child.bytes.append(buffer.data(), count);
+  if (count != 0) return std::nullopt;
+  close(child.pipe);
+  int status = 0;
+  waitpid(child.pid, &status, 0);
+  if (!WIFSIGNALED(status)) return WEXITSTATUS(status);
+  child.bytes = fmt::format("a run died: {}", strsignal(WTERMSIG(status)));
+  return soc::kStatusFault;
 }
 
 }  // namespace
 
-std::string bytes_from_child(const std::function<std::string()>& work,
-                             const std::function<void()>& waiting) {
-  std::array<int, 2> pipe{};
-  const pid_t child = pipe2(pipe.data(), O_CLOEXEC) == 0 ? fork() : -1;
-  if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a run");
-  if (child == 0) be_child(work, pipe[1]);
-
-  close(pipe[1]);
-  std::string bytes = read_all(pipe[0], waiting);
-  close(pipe[0]);
-  int status = 0;
-  waitpid(child, &status, 0);
-  if (WIFSIGNALED(status)) {
-    throw RunFailure(soc::kStatusFault, fmt::format("a run died: {}", strsignal(WTERMSIG(status))));
+void run_in_children(size_t count, unsigned jobs, const std::function<std::string(size_t)>& work,
+                     const std::function<void(size_t, int, const std::string&)>& finished,
+                     const std::function<void()>& waiting) {
+  std::vector<Child> children;
+  for (size_t next = 0; next < count || !children.empty();) {
+    while (next < count && children.size() < jobs) children.push_back(start(next++, work));
+    waiting();
+    std::vector<pollfd> pipes(children.size());
+    for (size_t n = 0; n < pipes.size(); ++n) pipes[n] = {children[n].pipe, POLLIN, 0};
+    poll(pipes.data(), pipes.size(), kPollMilliseconds);
+    for (size_t n = pipes.size(); n-- != 0;) {
+      const std::optional<int> status =
+          pipes[n].revents != 0 ? take_output(children[n]) : std::nullopt;
+      if (!status) continue;
+      finished(children[n].number, *status, children[n].bytes);
+      children.erase(children.begin() + static_cast<ptrdiff_t>(n));
+    }
   }
-  if (WEXITSTATUS(status) != 0) throw RunFailure(WEXITSTATUS(status), bytes);
-  return bytes;
 }
 
 }  // namespace cvp::study

@@ -17,21 +17,22 @@ class RunFailure : public std::runtime_error {
 };
 
 // SystemC elaborates once a process, so each of several simulations runs in a fork of a process
-// that has not elaborated. Whatever `work` throws comes back as a RunFailure. `waiting` is called
-// at once, and then a few times a second.
-std::string bytes_from_child(const std::function<std::string()>& work,
-                             const std::function<void()>& waiting);
+// that has not elaborated, `jobs` at a time. `finished` gets status 0 and what `work` returned, or
+// else an exit status and a message. `waiting` is called at least a few times a second.
+void run_in_children(size_t count, unsigned jobs, const std::function<std::string(size_t)>& work,
+                     const std::function<void(size_t, int status, const std::string&)>& finished,
+                     const std::function<void()>& waiting);
 
 template <typename Result>
-Result result_from_child(const std::function<Result()>& work,
-                         const std::function<void()>& waiting) {
+std::string pack(const Result& result) {
   static_assert(std::is_trivially_copyable_v<Result>);
-  const auto packed = [&] {
-    const Result result = work();
-    return std::string(reinterpret_cast<const char*>(&result), sizeof result);
-  };
+  return {reinterpret_cast<const char*>(&result), sizeof result};
+}
+
+template <typename Result>
+Result unpack(const std::string& bytes) {
   Result result;
-  std::memcpy(&result, bytes_from_child(packed, waiting).data(), sizeof result);
+  std::memcpy(&result, bytes.data(), sizeof result);
   return result;
 }
 

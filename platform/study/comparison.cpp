@@ -30,10 +30,6 @@ Bytes fixed_bytes(uint32_t length, uint32_t seed) {
   return bytes;
 }
 
-bool is_plain_software(const Implementation& entry) {
-  return !entry.is_hardware() && entry.cfu.empty();
-}
-
 // The fewest whole blocks, in bytes, for which a test holds that stays true for longer messages.
 std::optional<uint64_t> shortest(uint64_t block, const std::function<bool(uint64_t)>& holds) {
   uint64_t failing = 0;
@@ -54,6 +50,7 @@ class Comparer {
   explicit Comparer(ComparisonPlan plan) : plan_(std::move(plan)) {
     std::vector<Implementation>& chosen = plan_.implementations;
     const Implementation first = chosen.front();
+    const auto is_plain_software = std::mem_fn(&Implementation::is_plain_software);
     if (std::none_of(chosen.begin(), chosen.end(), is_plain_software)) {
       const std::vector<Implementation> all = plan_.catalogue.of_cipher(first.cipher);
       std::copy_if(all.begin(), all.end(), std::inserter(chosen, chosen.begin()),
@@ -115,8 +112,13 @@ class Comparer {
     if (fresh) {
       const std::string activity = fmt::format(
           "{}{}, {} bytes", entry.name, entry.is_hardware() ? ":" + model_name(model) : "", bytes);
-      place->second = result_from_child<Measurement>(
-          [&] { return simulate(make_job(entry, model, bytes, streams)); },
+      Measurement& measurement = place->second;
+      run_in_children(
+          1, 1, [&](size_t) { return pack(simulate(make_job(entry, model, bytes, streams))); },
+          [&](size_t, int status, const std::string& result) {
+            if (status != 0) throw RunFailure(status, result);
+            measurement = unpack<Measurement>(result);
+          },
           [&] { plan_.progress(activity); });
     }
     return place->second;
@@ -128,7 +130,7 @@ class Comparer {
 
   void choose_baseline() {
     for (const Implementation& entry : plan_.implementations) {
-      if (!is_plain_software(entry)) continue;
+      if (!entry.is_plain_software()) continue;
       if (baseline_ == nullptr || cycles(entry, plan_.bytes) < result_.baseline_cycles) {
         baseline_ = &entry;
         result_.baseline = entry.name;
@@ -155,7 +157,7 @@ class Comparer {
       row.alone = measure(entry, model, plan_.bytes);
       if (streams > 1) row.together = measure(entry, model, plan_.bytes, streams);
       row.bytes_agree = bytes_agree(row.alone) && bytes_agree(row.together.value_or(row.alone));
-      if (!is_plain_software(entry)) {
+      if (!entry.is_plain_software()) {
         row.wins_from = shortest(entry.shell.block_bytes, [&](uint64_t bytes) {
           return cycles(entry, bytes) < cycles(*baseline_, bytes);
         });

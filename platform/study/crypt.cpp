@@ -31,6 +31,7 @@ crypt_request_t make_request(const CryptJob& job) {
   const uint32_t tag_bytes = setting("tag bits", chosen, chosen.tag_bits, job.tag_bits) / 8;
   return {.operation = job.operation,
           .streams = static_cast<uint32_t>(job.streams.size()),
+          .setup = CRYPT_KEY_AND_IV,
           .rounds = setting("rounds", chosen, chosen.rounds, job.rounds),
           .result_bytes = makes_digest(job) ? job.digest_bytes : tag_bytes,
           .use_pio = job.use_pio ? 1U : 0U,
@@ -64,6 +65,24 @@ void check_stream(const CryptJob& job, const CryptStream& stream) {
       stream.length.value_or(0) % chosen.shell.block_bytes != 0) {
     throw InputError("the input has {} bytes; {}", *stream.length, whole_blocks_rule(chosen));
   }
+}
+
+// Connects the message's channels, and puts its request in the buffer.
+size_t open_message(const CryptJob& job, const CryptMessage& message, soc::FilePort& port,
+                    std::span<uint8_t> buffer) {
+  for (uint32_t n = 0; n < message.streams.size(); ++n) {
+    const CryptStream& stream = message.streams[n];
+    port.channels[CRYPT_CHANNEL(n, CRYPT_KEY_CHANNEL)] = {read_from(stream.key)};
+    port.channels[CRYPT_CHANNEL(n, CRYPT_IV_CHANNEL)] = {read_from(stream.iv)};
+    port.channels[CRYPT_CHANNEL(n, CRYPT_AAD_CHANNEL)] = {read_from(stream.aad)};
+    port.channels[CRYPT_CHANNEL(n, CRYPT_DATA_CHANNEL)] = {stream.read, stream.write};
+  }
+  crypt_request_t request = make_request(job);
+  request.streams = message.streams.size();
+  request.setup = message.setup;
+  const size_t size = std::min(buffer.size(), sizeof request);
+  std::memcpy(buffer.data(), &request, size);
+  return size;
 }
 
 void explain_refusal(const Implementation& chosen, uint32_t code) {
@@ -114,21 +133,17 @@ CryptResult run_crypt(const CryptJob& job, soc::Config machine,
   soc::Soc soc(std::move(machine));
   soc::FilePort port(soc);
 
-  const crypt_request_t request = make_request(job);
-  const auto* request_bytes = reinterpret_cast<const uint8_t*>(&request);
   crypt_report_t report{};
+  std::optional<CryptMessage> only(CryptMessage{CRYPT_KEY_AND_IV, job.streams});
   port.channels[CRYPT_CONTROL_CHANNEL] = {
-      read_from({request_bytes, request_bytes + sizeof request}),
+      [&](std::span<uint8_t> buffer) -> size_t {
+        const auto message =
+            job.next_message ? job.next_message(report) : std::exchange(only, std::nullopt);
+        return message ? open_message(job, *message, port, buffer) : 0;
+      },
       [&](std::span<const uint8_t> bytes) {
         std::memcpy(&report, bytes.data(), std::min(bytes.size(), sizeof report - 1));
       }};
-  for (uint32_t n = 0; n < job.streams.size(); ++n) {
-    const CryptStream& stream = job.streams[n];
-    port.channels[CRYPT_CHANNEL(n, CRYPT_KEY_CHANNEL)] = {read_from(stream.key)};
-    port.channels[CRYPT_CHANNEL(n, CRYPT_IV_CHANNEL)] = {read_from(stream.iv)};
-    port.channels[CRYPT_CHANNEL(n, CRYPT_AAD_CHANNEL)] = {read_from(stream.aad)};
-    port.channels[CRYPT_CHANNEL(n, CRYPT_DATA_CHANNEL)] = {stream.read, stream.write};
-  }
 
   soc::Outcome outcome = soc.run();
   if (outcome.reason == soc::Reason::kFirmware && outcome.code != CRYPT_OK) {

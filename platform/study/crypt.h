@@ -23,6 +23,11 @@ struct CryptStream {
   std::optional<uint64_t> length{};  // of the input, if that is known beforehand
 };
 
+struct CryptMessage {
+  uint32_t setup;
+  std::vector<CryptStream> streams;
+};
+
 struct CryptJob {
   Implementation implementation;
   Model model = Model::kTlm;
@@ -34,6 +39,8 @@ struct CryptJob {
   uint32_t digest_bytes = 32;
   bool use_pio = false;
   bool use_interrupt = true;
+  // If set, gives the messages in place of `streams`. It sees the counts so far.
+  std::function<std::optional<CryptMessage>(const crypt_report_t&)> next_message{};
 };
 
 struct CryptResult {

@@ -60,6 +60,7 @@ dfflibmap -liberty cells.lib
 abc -liberty cells.lib -constr abc.constraints -script abc.script
 splitnets
 opt_clean -purge
+rename -hide t:cvp_accelerator.*
 rename -enumerate
 tee -o area.txt stat -liberty cells.lib
 write_verilog -noattr -noexpr -simple-lhs -norename netlist.v
@@ -75,9 +76,14 @@ constexpr const char* kAbcScript =
     "-I 3\n";
 constexpr const char* kAbcConstraints = "set_driving_cell INVX2\nset_load 0.02\n";
 
+// The Xilinx flow infers multipliers and RAM; a quick mapping does the rest.
 constexpr const char* kMapToFpga = R"(
-synth_xilinx -family xc5v -top top -noiopad -noclkbuf -run :map_luts
+synth_xilinx -family xc5v -top top -noiopad -noclkbuf -run :map_ffram
+opt -fast -full
+memory_map
+techmap -map +/techmap.v -D LUT_SIZE=6 -map +/xilinx/arith_map.v
 opt_expr -mux_undef -noclkinv
+opt_clean
 abc -fast -lut 6
 opt_clean
 tee -o fpga.txt stat

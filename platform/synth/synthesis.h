@@ -34,6 +34,8 @@ struct Synthesis {
   double cycles_per_byte = 0;  // in that run, over all streams
   Figures core;
   std::optional<Figures> with_shell;
+
+  const Figures& whole() const { return with_shell ? *with_shell : core; }
 };
 
 // An accelerator, or a soft core.

@@ -1,0 +1,169 @@
+#include <fmt/format.h>
+
+#include <systemc>
+#include <thread>
+
+#include "platform/cli/commands.h"
+#include "platform/cli/debug_options.h"
+#include "platform/cli/installation.h"
+#include "platform/cli/machine_options.h"
+#include "platform/cli/table.h"
+#include "platform/cli/terminal.h"
+#include "platform/soc/soc.h"
+#include "platform/study/results.h"
+#include "platform/support/error.h"
+#include "platform/support/output_file.h"
+#include "platform/support/text.h"
+
+namespace cvp::cli {
+namespace {
+
+using study::Json;
+using study::plain_text;
+
+constexpr size_t kShownWorkloads = 12;
+constexpr size_t kShownPoints = 4;
+constexpr size_t kBarColumns = 30;
+constexpr uint64_t kMaxJobs = 256;
+
+void show_bar(const std::string& activity, size_t done, size_t total) {
+  show_progress([&] {
+    if (total == 0) return activity;
+    return fmt::format("[{:<{}}] {} of {}: {}", std::string(kBarColumns * done / total, '#'),
+                       kBarColumns, done, total, activity);
+  });
+}
+
+soc::Outcome run_image(soc::Config config) {
+  Debugging semihosting{CommandLine("", "")};
+  return soc::Soc(semihosting.attached_to(std::move(config))).run();
+}
+
+// The implementation, and how it is driven where that varies.
+std::string name_of(const Json& point, const Json& axes) {
+  std::string name = point["implementation"];
+  const bool hardware = !point["variant"].is_null();
+  for (const std::string axis :
+       {"init", "io", "wait", "link_bits", "accel_mhz", "wait_states", "timing", "cpu_mhz"}) {
+    const bool applies = hardware || axis == "wait_states" || axis == "timing" || axis == "cpu_mhz";
+    if (applies && std::count(axes.begin(), axes.end(), axis) != 0) {
+      name += fmt::format(" {}={}", axis, plain_text(point[axis]));
+    }
+  }
+  return name;
+}
+
+std::string ranking_text(const Json& results, const Json& workload) {
+  const std::string label = workload["label"];
+  const Json& ranking = workload["ranking"];
+  if (ranking.empty()) return fmt::format("\n{}: no point meets the limits\n", label);
+  Table table({{"", label, Table::Align::kLeft},
+               {"", "Mbit/s"},
+               {"", "kGE"},
+               {"", "latency us"},
+               {"", "CPU load"},
+               {"", "nJ/B"},
+               {"", "wins from"},
+               {"", "front"}});
+  for (size_t place = 0; place < std::min(kShownPoints, ranking.size()); ++place) {
+    const Json& point = results["points"][ranking[place].get<size_t>()];
+    const auto cell = [&](const char* field, double scale = 1) {
+      return fmt::format("{:.1f}", scale * point[field].get<double>());
+    };
+    table.add({fmt::format("  {}. {}", place + 1, name_of(point, results["axes"])),
+               cell("mbit_per_s"), cell("area_ge", 0.001), cell("latency_us"),
+               cell("cpu_load", 100) + "%", cell("nj_per_byte"),
+               plain_text(point["break_even_bytes"]), point["pareto"] ? "yes" : "no"});
+  }
+  return '\n' + table.text();
+}
+
+std::string summary(const Json& results) {
+  const Json& points = results["points"];
+  std::string text = fmt::format("{}\n{} points, {} failed\n", plain_text(results["title"]),
+                                 points.size(), plain_text(results["failed"]));
+  for (const auto& skip : results["skipped"].items()) {
+    text += fmt::format("{} skipped: {}\n", plain_text(skip.value()), skip.key());
+  }
+  const Json& workloads = results["workloads"];
+  for (size_t n = 0; n < std::min(kShownWorkloads, workloads.size()); ++n) {
+    text += ranking_text(results, workloads[n]);
+  }
+  if (workloads.size() > kShownWorkloads) {
+    text +=
+        fmt::format("\nThe report has {} more workloads.\n", workloads.size() - kShownWorkloads);
+  }
+  const auto count = [&](bool matched) {
+    return std::count_if(points.begin(), points.end(),
+                         [&](const Json& point) { return point["rtl_matched"] == matched; });
+  };
+  return text + fmt::format("\nOn RTL, {} of the front's {} hardware points matched the model.\n",
+                            count(true), count(true) + count(false));
+}
+
+void report_failures(const Json& results) {
+  for (const Json& point : results["points"]) {
+    if (point["error"].is_null() && point["rtl_matched"] != false) continue;
+    print_message(
+        fmt::format("{} on {}: {}", name_of(point, results["axes"]),
+                    plain_text(results["workloads"][point["workload"].get<size_t>()]["label"]),
+                    point["error"].is_null() ? point.value("rtl_error", "the RTL's counts differ")
+                                             : plain_text(point["error"])));
+  }
+}
+
+}  // namespace
+
+int study_command(const Arguments& arguments) {
+  CommandLine line(
+      "study STUDY.toml --out DIR [OPTION]...",
+      "Runs firmware on every point of a trade study, and says which to build. Writes\n"
+      "report.html, results.json and results.csv. Runs are cached, so a study resumes.",
+      "The exit status is 1 if a point failed, and 125 for a bad file.\n");
+  line.operand("STUDY");
+  line.option("out", "DIR", "the folder for the results");
+  line.option("jobs", "N", "processes at once (default: one for each core)");
+  line.option("timeout", "SECONDS", "host time after which a point fails (default 600)");
+  if (!line.parse(arguments)) return 0;
+
+  const Catalogue catalogue(plugin_directory());
+  const study::Study plan = study::read_study(line.required("STUDY"), catalogue);
+  const std::string cores =
+      std::to_string(std::clamp<uint64_t>(std::thread::hardware_concurrency(), 1, kMaxJobs));
+  study::Environment environment{
+      .catalogue = catalogue,
+      .store = synth::Store(catalogue, plugin_directory(), share_directory()),
+      .firmware_folder = firmware_directory(),
+      .machine = machine_config(line),
+      .run_image = run_image,
+      .jobs = static_cast<unsigned>(
+          parse_number("--jobs", line.value("jobs").value_or(cores), 1, kMaxJobs)),
+      .progress = show_bar};
+  if (!line.has("timeout")) environment.machine.host.timeout_seconds = 600;
+
+  const std::filesystem::path folder = line.required("out");
+  std::error_code error;
+  create_directories(folder, error);
+  if (error) throw InputError("cannot make {}: {}", folder.string(), error.message());
+  const auto save = [&](const char* name, const std::string& text) {
+    OutputFile file(folder / name);
+    file.write(text);
+    file.commit();
+  };
+  OutputFile{folder / "results.json"};  // Refuses a folder that cannot be written, before any run.
+
+  Json results = study::run_study(plan, environment);
+  results["command"] = fmt::format("cvp study {}", fmt::join(arguments, " "));
+  results["versions"].update({{"cvp", CIPHERVP_VERSION},
+                              {"systemc", sc_core::sc_release()},
+                              {"verilator", CIPHERVP_VERILATOR_VERSION}});
+  save("results.json", results.dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
+  save("results.csv", study::points_as_csv(results));
+
+  report_failures(results);
+  print_output(summary(results) +
+               fmt::format("The report is {}\n", (folder / "report.html").string()));
+  return study::succeeded(results) ? 0 : 1;
+}
+
+}  // namespace cvp::cli

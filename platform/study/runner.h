@@ -1,0 +1,50 @@
+#pragma once
+
+#include "platform/study/study_file.h"
+#include "platform/study/workload.h"
+#include "platform/synth/store.h"
+
+namespace cvp::study {
+
+// What a study needs of the program around it.
+struct Environment {
+  Catalogue catalogue;
+  synth::Store store;
+  std::filesystem::path firmware_folder;
+  soc::Config machine;  // before a point's own settings
+  // Runs a user's image as `cvp run` would.
+  std::function<soc::Outcome(soc::Config)> run_image;
+  unsigned jobs;
+  std::function<void(const std::string& activity, size_t done, size_t total)> progress;
+};
+
+struct Run {
+  Counts counts;
+  std::string error;
+};
+
+// Simulates points in parallel processes. A run that succeeds is cached under a digest of the
+// point and of every file that it depends on, this program included.
+class Runner {
+ public:
+  explicit Runner(const Environment& environment) : environment_(environment) {}
+
+  std::vector<Run> run(const std::string& activity, const std::vector<Point>& points, Model model);
+
+  const synth::Synthesis& synthesis(const std::string& name);
+  // In MHz, and 0 for software.
+  double accelerator_clock(const Point& point);
+  std::filesystem::path image(const Point& point) const;
+
+ private:
+  std::string key(const Point& point, Model model);
+  soc::Config machine(const Point& point);
+  Counts simulate(const Point& point, Model model);
+  Counts simulate_image(const Point& point, Model model);
+
+  const Environment& environment_;
+  std::map<std::string, synth::Synthesis> syntheses_;
+  std::map<std::filesystem::path, std::string> digests_;
+};
+
+}  // namespace cvp::study
