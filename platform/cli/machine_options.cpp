@@ -135,7 +135,7 @@ void add_machine_options(CommandLine& line) {
   line.option("ram-wait", "CYCLES", "wait states of the CPU's accesses to RAM (default 0)");
   line.option("icache", "SIZE", "a direct-mapped instruction cache (default 0: none)");
   line.option("quantum", "CYCLES",
-              "how far the CPU runs ahead of SystemC (default 100000); changes no result");
+              "how far the CPU runs ahead of SystemC (default 500000); changes no result");
   line.section("Accelerators");
   line.option("accel-clock", "FREQUENCY", "their clock (default the CPU's)");
   line.option("dma-latency", "CYCLES", "CPU cycles that a DMA beat waits, besides --ram-wait");

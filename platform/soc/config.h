@@ -62,7 +62,7 @@ struct Config {
   Diagnostics diagnostics;
 
   // The most cycles that the CPU runs ahead of the SystemC kernel.
-  uint64_t quantum = 100'000;
+  uint64_t quantum = 500'000;
   uint64_t max_cycles = UINT64_MAX;
 
   HostConfig host;
