@@ -12,6 +12,8 @@ add_subdirectory(softcore)
 
 add_subdirectory(synth)
 
+add_subdirectory(report)
+
 add_subdirectory(study)
 
 add_subdirectory(cli)

@@ -9,6 +9,7 @@
 #include "platform/cli/machine_options.h"
 #include "platform/cli/table.h"
 #include "platform/cli/terminal.h"
+#include "platform/report/report.h"
 #include "platform/soc/soc.h"
 #include "platform/study/results.h"
 #include "platform/support/error.h"
@@ -93,6 +94,13 @@ std::string summary(const Json& results) {
     text +=
         fmt::format("\nThe report has {} more workloads.\n", workloads.size() - kShownWorkloads);
   }
+  if (results.contains("paper")) {
+    text += "\nThe paper's conclusions:\n";
+    for (const Json& conclusion : results["paper"]["conclusions"]) {
+      text += fmt::format("  {:<15}{}\n", plain_text(conclusion["verdict"]),
+                          plain_text(conclusion["says"]));
+    }
+  }
   const auto count = [&](bool matched) {
     return std::count_if(points.begin(), points.end(),
                          [&](const Json& point) { return point["rtl_matched"] == matched; });
@@ -157,7 +165,9 @@ int study_command(const Arguments& arguments) {
   results["versions"].update({{"cvp", CIPHERVP_VERSION},
                               {"systemc", sc_core::sc_release()},
                               {"verilator", CIPHERVP_VERILATOR_VERSION}});
-  save("results.json", results.dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
+  const std::string json = results.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+  save("results.json", json);
+  save("report.html", report::html_report(json));
   save("results.csv", study::points_as_csv(results));
 
   report_failures(results);

@@ -3,6 +3,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 
+#include "platform/report/paper.h"
 #include "platform/soc/image.h"
 
 namespace cvp::study {
@@ -62,7 +63,9 @@ class Analysis {
 
   Json describe(const Point& point, const Run& run) {
     const Implementation& entry = *point.implementation;
-    if (!entry.published.empty()) published_[entry.name] = entry.published;
+    if (!entry.published.empty()) {
+      published_[entry.base.empty() ? entry.name : entry.base] = entry.published;
+    }
     Json json = point.axes;
     json.update({{"workload", nullptr},
                  {"error", run.error.empty() ? Json() : Json(run.error)},
@@ -282,7 +285,11 @@ std::string csv_cell(const Json& value) {
 }  // namespace
 
 Json run_study(const Study& study, const Environment& environment) {
-  return Analysis(study, environment).run();
+  Json results = Analysis(study, environment).run();
+  if (!study.paper.is_null()) {
+    results["paper"] = report::assess_paper(study.paper, study.points[0].axes, results);
+  }
+  return results;
 }
 
 bool succeeded(const Json& results) {

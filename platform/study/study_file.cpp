@@ -11,6 +11,7 @@
 
 #include "firmware/apps/crypt_protocol.h"
 #include "platform/cpu/timing.h"
+#include "platform/report/paper.h"
 #include "platform/soc/image.h"
 #include "platform/support/error.h"
 #include "platform/support/input_file.h"
@@ -333,6 +334,7 @@ class Reader {
       throw InputError("{}: no point makes sense: {}", path_.string(),
                        study_.skipped.begin()->first);
     }
+    if (!study_.paper.is_null()) check_paper(table);
     return study_;
   }
 
@@ -371,6 +373,22 @@ class Reader {
       const std::string& name = kLimits[parse_choice(line_of(key.source()), key, kLimits)];
       const std::string place = line_of(key.source()) + ": " + name;
       study_.limits[name] = parse_positive(place, text_of(place, node));
+    }
+  }
+
+  void check_paper(const toml::table& table) const {
+    Json plan;
+    for (const Point& point : study_.points) plan["points"].push_back(point.axes);
+    for (const Implementation& entry : all_) plan["published"][entry.name] = entry.published;
+    try {
+      report::assess_paper(study_.paper, study_.points[0].axes, plan);
+    } catch (const report::PaperError& error) {
+      // A key that is missing has no line, but the table around it has.
+      std::string path = error.path;
+      while (!table.at_path(path) && path != "paper") path.erase(path.find_last_of(".["));
+      const toml::node* node = table.at_path(path).node();
+      throw InputError("{}: {}", node != nullptr ? line_of(node->source()) : path_.string(),
+                       error.what());
     }
   }
 

@@ -9,3 +9,5 @@ add_subdirectory(debug)
 add_subdirectory(cli)
 
 add_subdirectory(cosim)
+
+add_subdirectory(report)
