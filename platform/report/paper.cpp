@@ -57,7 +57,7 @@ struct Entry {
   std::string optional_text() const { return present() ? text() : ""; }
 
   std::string choice(const Names& choices) const {
-    const std::string name = as_name(json);
+    std::string name = as_name(json);
     if (!has(choices, name))
       refuse(fmt::format("'{}' is unknown{}", name, suggestion(name, choices)));
     return name;
@@ -163,7 +163,7 @@ class Assessment {
   };
 
   std::string new_name(const Entry& entry) const {
-    const std::string name = normal_name(entry.text());
+    std::string name = normal_name(entry.text());
     if (name.find_first_not_of("abcdefghijklmnopqrstuvwxyz_0123456789") != std::string::npos ||
         std::isalpha(name[0]) == 0) {
       entry.refuse("must be a letter, and then letters, digits or '_'");

@@ -41,8 +41,7 @@ function showRtlCheck() {
   if (differing.length > 0) {
     line.className = "bad";
     line.textContent = `The RTL did not match the model on ${show(differing.length)} of the front's ` +
-      `${count(checked.length, "hardware point")}: ` +
-      differing.map((point) => `${describe(point, results.axes)} (${point.rtl_error ?? "other counts"})`).join("; ");
+      `${count(checked.length, "hardware point")}. They are listed below, with the failures.`;
   } else if (checked.length > 0) {
     line.className = "good";
     line.textContent =
@@ -65,9 +64,10 @@ function showBestOfEach(workloads) {
 
 function showProblems() {
   const failures = new Map();
-  for (const point of results.points.filter(({ error }) => error)) {
-    if (!failures.has(point.error)) failures.set(point.error, []);
-    failures.get(point.error).push(describe(point, results.axes));
+  for (const point of results.points.filter(({ error, rtl_matched }) => error || rtl_matched === false)) {
+    const cause = point.error ?? `on RTL, ${point.rtl_error ?? "the counts differ from the model's"}`;
+    if (!failures.has(cause)) failures.set(cause, []);
+    failures.get(cause).push(describe(point, results.axes));
   }
   const some = (names) => names.slice(0, LISTED_FAILURES).join("; ") +
     (names.length > LISTED_FAILURES ? `; and ${show(names.length - LISTED_FAILURES)} more` : "");

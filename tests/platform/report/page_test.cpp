@@ -128,10 +128,11 @@ TEST_CASE("a report shows what went wrong, and a paper's verdicts") {
   const Json seen = look_at(report::html_report(results.dump()));
   CHECK(seen["injected"] == 0);
   CHECK_THAT(seen["answer"]["best"], Contains("No point meets the limits"));
-  CHECK_THAT(seen["rtl"], Contains("did not match") && Contains("small"));
+  CHECK_THAT(seen["rtl"], Contains("did not match the model on 1 of the front's 2"));
   CHECK(seen["answer"]["charts"][1].is_null());
-  CHECK_THAT(seen["problems"][0], Contains("1 point failed: " + kMarkup) && Contains("poor"));
-  CHECK(seen["problems"][1] == "3 combinations skipped: rc4 has no software init");
+  CHECK_THAT(seen["problems"][0], Contains("on RTL") && Contains("small"));
+  CHECK_THAT(seen["problems"][1], Contains("1 point failed: " + kMarkup) && Contains("poor"));
+  CHECK(seen["problems"][2] == "3 combinations skipped: rc4 has no software init");
   CHECK(seen["descending"].back() == "–");
   CHECK(seen["verdicts"] == Json{"holds", "does not hold"});
   CHECK_THAT(seen["paper"], Contains("because") && !Contains("unsaid") && Contains("400 < 2,000"));
