@@ -1,6 +1,7 @@
 ciphervp_add_test(run SOURCES run_test.cpp LIBRARIES test_process nlohmann_json::nlohmann_json
                   DEPENDS cvp firmware_cases firmware_hello)
 
-ciphervp_add_test(commands SOURCES crypt_test.cpp LIBRARIES test_process nlohmann_json::nlohmann_json
+ciphervp_add_test(commands SOURCES crypt_test.cpp study_test.cpp
+                  LIBRARIES test_process nlohmann_json::nlohmann_json
                   DEPENDS cvp firmware_hello)
 target_compile_definitions(commands PRIVATE CVP_PROGRAM="$<TARGET_FILE:cvp>")
