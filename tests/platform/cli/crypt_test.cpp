@@ -67,8 +67,8 @@ TEST_CASE("bad input to crypt gives 125 and one line, and leaves the output alon
       {{"rc4", "--key", "01", "--out", "/no/such"}, "cannot write /no/such"},
       {{"rc4", "--key", "01", "--out", "/dev/full"}, "No space left"},
       {{"rc4", "--key", "01", "--stats", "/no/such"}, "cannot write /no/such"},
-      {{"rc4", "--key", "01", "--key", "02", "--in", files.in, "--in", files.in, "--out", files.out,
-        "--out", files.path("second"), "--impl", "rc4-design2"},
+      {{"rc4", "--key", "01", "--key", "02", "--in", "/dev/null", "--in", "/dev/null", "--out",
+        "/dev/null", "--out", "/dev/null", "--impl", "rc4-design2"},
        "at most 1"},
       {{"rabbit", "--key", "01"}, "takes 16 bytes"},
       {{"rabbit", "--key", kKey, "--iv", "01"}, "0 or 8 bytes"},
@@ -164,8 +164,8 @@ TEST_CASE("compare shows software, model and RTL") {
 
 TEST_CASE("hardware wins from the length that compare gives, and not before") {
   const auto row = [](uint64_t bytes) {
-    return compare(
-        {"rabbit", "--impl", "rabbit-direct-swinit", "--bytes", std::to_string(bytes)})["rows"][1];
+    return compare({"rabbit", "--impl", "rabbit-direct", "--accel-clock", "1MHz", "--bytes",
+                    std::to_string(bytes)})["rows"][1];
   };
   const uint64_t length = row(1024)["break_even_bytes"];
   REQUIRE(length > 16);

@@ -169,7 +169,7 @@ TEST_CASE("crypt takes the tools too") {
                "-", "--profile", scratch.path("table"), "--stats", scratch.path("stats")},
               {.input = "Plaintext"});
   CHECK(run.out == "\xbb\xf3\x16\xe8\xd9\x40\xaf\x0a\xd3");
-  CHECK_THAT(scratch.read("table"), Contains("cipher_begin") && Contains("(asleep)"));
+  CHECK_THAT(scratch.read("table"), Contains("cipher_begin") && Contains("cipher_process"));
   CHECK_THAT(scratch.read("stats"), Contains("peak_bytes") && Contains("\"crypt\""));
 }
 

@@ -11,10 +11,11 @@ namespace {
 using Catch::Contains;
 using Options = std::vector<std::string>;
 
-// The status, the output and the statistics, without the host's time.
+// The status, the output, the message and the statistics. Left out are the host's time, and the
+// backtrace, which only the ISS can unwind.
 std::string results(const Finished& run, const std::string& stats) {
   REQUIRE_THAT(stats, Contains("cycles"));
-  return std::to_string(run.status) + run.out + run.err +
+  return std::to_string(run.status) + run.out + run.err.substr(0, run.err.find('\n')) +
          std::regex_replace(stats, std::regex("\"host_seconds\".*"), "");
 }
 
