@@ -158,7 +158,7 @@ int study_command(const Arguments& arguments) {
     file.write(text);
     file.commit();
   };
-  OutputFile{folder / "results.json"};  // Refuses a folder that cannot be written, before any run.
+  { const OutputFile trial(folder / "results.json"); }  // Refuses a bad folder before any run.
 
   Json results = study::run_study(plan, environment);
   results["command"] = fmt::format("cvp study {}", fmt::join(arguments, " "));
