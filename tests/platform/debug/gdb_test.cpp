@@ -95,16 +95,17 @@ class Client {
 
 TEST_CASE("GDB breaks - steps and watches without changing the run") {
   const Words engine = {"--engine", GENERATE("jit", "interp")};
+  const char* step_within_loop =
+      "python for _ in range(300): gdb.execute('stepi', to_string=True); "
+      "assert gdb.selected_frame().name() in ('sum', 'square')";
   const Session session = debug_with_gdb(
       "t", engine,
       {"hbreak late", "continue", "delete",
        // By now square() is translated.
        "set $code = *(unsigned*)square", "break square", "continue", "backtrace",
        "print $code == *(unsigned*)square", "finish", "delete", "set $before = ticks",
-       "python for _ in range(300): gdb.execute('stepi', to_string=True); "
-       "assert gdb.selected_frame().name() in ('sum', 'square')",
-       "printf \"ticked %d\\n\", ticks > $before + 1", "next", "next", "next", "step",
-       "watch total", "continue", "delete", "rwatch landmark", "continue", "delete",
+       step_within_loop, "printf \"ticked %d\\n\", ticks > $before + 1", "next", "next", "next",
+       "step", "watch total", "continue", "delete", "rwatch landmark", "continue", "delete",
        "awatch exit_code", "continue", "delete", "info registers mcause",
        "printf \"vector %d\\n\", $mtvec == board_trap", "monitor cycles", "continue"});
   check_shows(session,
