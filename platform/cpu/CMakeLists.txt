@@ -11,3 +11,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64)$")
 else()
   target_sources(cvp_cpu PRIVATE jit/absent.cpp)
 endif()
+
+# Compiled on every host, so that it stays sound where the JIT takes its place.
+add_library(cvp_jit_absent OBJECT jit/absent.cpp)
+ciphervp_host_target(cvp_jit_absent)
