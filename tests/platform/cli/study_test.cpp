@@ -28,7 +28,7 @@ struct Desk : Scratch {
 
 const std::string kRabbit = R"(
 cipher = "rabbit"
-implementation = ["sw", "rabbit-direct", "rabbit-gfs8", "rabbit-gfs8-2slow-v"]
+implementation = ["sw", "rabbit-direct", "rabbit-gfs8", "rabbit-gfs8-2slow"]
 bytes = [64, 1500]
 init = ["hw", "sw"]
 )";
@@ -85,7 +85,7 @@ TEST_CASE("results depend neither on the jobs, the cache nor how the file was sa
   CHECK(desk.points(
             "\xef\xbb\xbf"
             "Cipher = ' Rabbit'\r\nbytes = ['0x40', 1_500]\r\ninit = ['HW', 'sw']\r\n"
-            "implementation = ['sw', 'rabbit-direct', 'rabbit-gfs8', 'rabbit-gfs8-2slow-v']") ==
+            "implementation = ['sw', 'rabbit-direct', 'rabbit-gfs8', 'rabbit-gfs8-2slow']") ==
         alone);
   for (const auto& file : std::filesystem::directory_iterator(desk.path("cache/ciphervp/points"))) {
     std::filesystem::resize_file(file, 7);

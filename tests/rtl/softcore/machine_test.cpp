@@ -95,7 +95,7 @@ TEST_CASE("the message says what the soft core lacks") {
   CHECK_THAT(run.err, Contains(message) && Contains("the soft core lacks the compressed"));
 }
 
-TEST_CASE("--max-cycles stops the soft core where it stops the ISS") {
+TEST_CASE("a limit of cycles stops the soft core where it stops the ISS") {
   const auto on = [](const std::string& cpu) {
     const CaseRun run = run_case("spins", {"--cpu", cpu, "--max-cycles", "123457"});
     CHECK(run.status == 124);
