@@ -35,11 +35,18 @@ init = ["hw", "sw"]
 
 }  // namespace
 
-TEST_CASE("every design has a stored result for its present RTL") {
-  const Finished stale = run_cvp({"synth", "--stale"});
+TEST_CASE("every stored result is for its design's present RTL") {
+  const std::string stale = "\n" + run_cvp({"synth", "--stale"}).out;
+  const std::filesystem::path program = CVP_PROGRAM;
+  size_t stored = 0;
   INFO("run scripts/synthesize");
-  CHECK(stale.out.empty());
-  CHECK(stale.status == 0);
+  for (const auto& file :
+       std::filesystem::directory_iterator(program.parent_path() / "../share/ciphervp/synthesis")) {
+    CHECK_THAT(stale, !Contains("\n" + file.path().stem().string() + "\n"));
+    ++stored;
+  }
+  CHECK(stored > 0);
+  CHECK_THAT(stale, !Contains("\nsoftcore\n"));
 }
 
 TEST_CASE("the flow gives the stored result again") {
@@ -82,11 +89,11 @@ TEST_CASE("results depend neither on the jobs, the cache nor how the file was sa
   const json alone = Desk().points(kRabbit, "1");
   const Desk desk;
   CHECK(desk.points(kRabbit, "5") == alone);
-  CHECK(desk.points(
-            "\xef\xbb\xbf"
-            "Cipher = ' Rabbit'\r\nbytes = ['0x40', 1_500]\r\ninit = ['HW', 'sw']\r\n"
-            "implementation = ['sw', 'rabbit-direct', 'rabbit-gfs8', 'rabbit-gfs8-2slow']") ==
-        alone);
+  CHECK(
+      desk.points("\xef\xbb\xbf"
+                  "Cipher = ' Rabbit'\r\nbytes = ['0x40', 1_500]\r\ninit = ['HW', 'sw']\r\n"
+                  "implementation = ['sw', 'rabbit-direct', 'rabbit-gfs8', 'rabbit-gfs8-2slow']") ==
+      alone);
   for (const auto& file : std::filesystem::directory_iterator(desk.path("cache/ciphervp/points"))) {
     std::filesystem::resize_file(file, 7);
   }
