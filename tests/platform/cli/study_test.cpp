@@ -35,18 +35,11 @@ init = ["hw", "sw"]
 
 }  // namespace
 
-TEST_CASE("every stored result is for its design's present RTL") {
-  const std::string stale = "\n" + run_cvp({"synth", "--stale"}).out;
-  const std::filesystem::path program = CVP_PROGRAM;
-  size_t stored = 0;
+TEST_CASE("every design has a stored result for its present RTL") {
+  const Finished stale = run_cvp({"synth", "--stale"});
   INFO("run scripts/synthesize");
-  for (const auto& file :
-       std::filesystem::directory_iterator(program.parent_path() / "../share/ciphervp/synthesis")) {
-    CHECK_THAT(stale, !Contains("\n" + file.path().stem().string() + "\n"));
-    ++stored;
-  }
-  CHECK(stored > 0);
-  CHECK_THAT(stale, !Contains("\nsoftcore\n"));
+  CHECK(stale.out.empty());
+  CHECK(stale.status == 0);
 }
 
 TEST_CASE("the flow gives the stored result again") {
